@@ -120,15 +120,15 @@ def _plan_file(plan: Plan, name: str, data: bytes, keep_edits: bool) -> str:
     found, known, fresh = plan.on_disk(name), plan.known(name), plan.record.files[name]
     if found == fresh:
         return fresh
-    if found and not known:
+    if found and not known and not name.endswith(".prefab"):  # scenes may rest on a prefab that the user made
         plan.stop(name, "foreign", NAME_TAKEN)
     elif found and found not in known:
-        is_scene = name.endswith(".tscn")
+        is_scene = name.endswith((".tscn", ".prefab"))
         if is_scene and known == {fresh}:
             return fresh
-        if is_scene:  # we cannot tell every way in which Godot saves from an edit, so no flag overwrites a scene
+        if is_scene:  # we cannot tell every way in which editors save from an edit, so no flag overwrites a scene
             plan.notes.append(f"Kept {name}, which has been changed. There is a newer version: delete it to get that.")
-            return next(past.files[name] for past in plan.history if name in past.files)
+            return next((past.files[name] for past in plan.history if name in past.files), fresh)
         if keep_edits and known == {fresh}:
             plan.notes.append(f"Kept your edits to {name}. To give them up, delete the file and build again.")
             return fresh

@@ -11,13 +11,14 @@ from toolkit.mesh import Mesh
 from toolkit.targets.base import Asset, Export, fill, source
 from toolkit.targets.unity_materials import material_text, material_values, read_material, updated_material
 from toolkit.targets.unity_metas import PLAIN_IMPORTERS, folder_guids, meta_text, texture_importer
+from toolkit.targets.unity_prefabs import SORTING_ORDER, SPRITE, prefab_name, prefab_text, sprite_importer, sprite_png
 from toolkit.targets.unity_shaders import shader_texts
 
 RECORD = "shaderkit.json"  # the builder writes it, and Unity wants a .meta for it too
 
 URP_WATER_STEPS = [
     "With the 2D Renderer: in the Renderer 2D Data asset, under Camera Sorting Layer Texture, set Foremost Sorting "
-    "Layer to the last layer that should be reflected. Then put the water on a later sorting layer.",
+    "Layer to the last layer that should be reflected. Then give the water's Sprite Renderer a later Sorting Layer.",
     "With the Universal (3D) Renderer: in the URP asset, tick Opaque Texture and set Opaque Downsampling to None. "
     "It reflects opaque objects and the sky, not sprites.",
 ]
@@ -29,13 +30,15 @@ class Unity:
     urp: bool
 
     def write(self, asset: Asset, folder: Path) -> dict[str, bytes]:
-        material = self.material_name(asset.name)
+        material, prefab = self.material_name(asset.name), prefab_name(asset.name)
         files = {name: text.encode() for name, text in self.shaders(asset).items()}
         importers = {name: PLAIN_IMPORTERS[Path(name).suffix] for name in (*files, material, RECORD)}
         for image in asset.effect.maps:
             if image.name in asset.images:
                 files[f"{image.name}.png"] = asset.images[image.name]
                 importers[f"{image.name}.png"] = texture_importer(image)
+        if asset.effect.stage == "canvas":
+            importers |= {SPRITE: sprite_importer(), prefab: PLAIN_IMPORTERS[".prefab"]}
         names = [*importers, _mesh_name(asset.mesh)] if asset.mesh else importers
         guids = folder_guids(folder, names, f"{asset.identity} {self.name} {asset.name}")
         if asset.mesh:
@@ -44,6 +47,8 @@ class Unity:
             files[name] = b"g mesh\n" + encode_obj(asset.mesh) if name.endswith(".obj") else encode_dae(asset.mesh)
             importers[name] = fill(source("unity", "model.importer"), slot="meshMat", material=guids[material])
         files[material] = material_text(asset, guids).encode()
+        if prefab in importers:
+            files |= {SPRITE: sprite_png(), prefab: prefab_text(asset, guids[material], guids[SPRITE]).encode()}
         return files | {f"{name}.meta": meta_text(guids[name], importers[name]).encode() for name in importers}
 
     def shaders(self, asset: Asset) -> dict[str, str]:
@@ -67,8 +72,8 @@ class Unity:
         material = self.material_name(asset.name)
         if asset.effect.stage == "canvas":
             extent = "the camera's view" if asset.effect.style == "classic" else "the water"
-            place = f"Give {material} to a Square sprite or a Quad, and scale that to cover {extent}."
-            order = "Draw it after everything that it should reflect: give it a higher Order in Layer."
+            place = f"Drag {prefab_name(asset.name)} into your scene, and scale it to cover {extent}."
+            order = f"Keep its Order in Layer, {SORTING_ORDER}, above that of everything that it should reflect."
             return [place, *(URP_WATER_STEPS if self.urp else [order])]
         if asset.mesh:
             return [

@@ -16,6 +16,7 @@ PLAIN_IMPORTERS = {
     ".cginc": INCLUDE_IMPORTER,
     ".hlsl": INCLUDE_IMPORTER,
     ".mat": "NativeFormatImporter:\n  externalObjects: {}\n  mainObjectFileID: 2100000",
+    ".prefab": "PrefabImporter:\n  externalObjects: {}",
     ".json": "TextScriptImporter:\n  externalObjects: {}",
 }
 

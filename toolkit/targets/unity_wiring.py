@@ -29,7 +29,7 @@ def material_findings(
 def meta_findings(folder: Path) -> Iterator[Finding]:
     """Without its .meta a file gets a new GUID in each copy of the project, and whatever refers to it breaks."""
     owners: dict[str, Path] = {}
-    built = (".shader", ".cginc", ".hlsl", ".mat", ".png", ".obj", ".dae")
+    built = (".shader", ".cginc", ".hlsl", ".mat", ".prefab", ".png", ".obj", ".dae")
     for file in sorted(file for file in folder.iterdir() if file.suffix in built and not file.name.startswith(".")):
         meta, guid = meta_path(file), guid_of(file)
         if not meta.is_file():
