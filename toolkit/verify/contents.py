@@ -11,10 +11,12 @@ from toolkit.files.images import IMAGE_SUFFIXES
 from toolkit.files.text import read_bytes
 from toolkit.targets.base import Export
 from toolkit.targets.detect import detect_target
+from toolkit.targets.unity_prefabs import prefab_name
 from toolkit.verify.godot_wiring import embedded, godot_findings
+from toolkit.verify.prefab_wiring import prefab_findings
 from toolkit.verify.verdict import Problem, Status
 
-LISTED = (".png", ".tscn", ".glb")  # these may be changed by hand, and the verdict then says so
+LISTED = (".png", ".tscn", ".prefab", ".glb")  # these may be changed by hand, and the verdict then says so
 
 
 def content_problems(folder: Path, record: Record, export: Export) -> Iterator[Problem]:
@@ -32,6 +34,9 @@ def content_problems(folder: Path, record: Record, export: Export) -> Iterator[P
         if file.suffix.lower() not in IMAGE_SUFFIXES:
             yield _unreadable_texture(name, export.material, None)
 
+    if (prefab := prefab_name(record.name)) in record.files:
+        findings = prefab_findings(folder / prefab, export.material)
+        yield from (Problem("wiring", f.file, f.message, f.line) for f in findings)
     if export.material.suffix == ".tres":
         yield from (Problem("wiring", f.file, f.message, f.line) for f in godot_findings(folder, record, export))
         lines = embedded(export.material)
