@@ -38,3 +38,8 @@ def srgb_to_linear(color: Floats) -> Floats:
 
 def linear_to_srgb(color: Floats) -> Floats:
     return np.where(color < 0.0031308, color * 12.92, 1.055 * np.maximum(color, 0) ** (1 / 2.4) - 0.055)
+
+
+def in_linear_light(colors: Floats) -> Floats:
+    """sRGB colours, (..., 4), decoded. Their alphas stay."""
+    return np.concatenate([srgb_to_linear(colors[..., :3]), colors[..., 3:]], axis=-1)

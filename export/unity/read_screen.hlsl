@@ -1,10 +1,11 @@
-float3 screen_srgb(float2 uv) {
+// Opaque shaders leave anything in alpha, so only a pixel that is all zeros counts as empty.
+float4 screen_srgb(float2 uv) {
     float4 color = screen_pixel(uv);
-    return TO_SRGB(color).rgb;
+    return float4(TO_SRGB(color).rgb, any(color));
 }
 
 // Filters by hand, on sRGB values. Unity's copy of the screen may be point sampled, or be in linear light.
-float3 read_screen(float2 uv) {
+float4 read_screen(float2 uv) {
     float2 size = screen_size();
     float2 pixel = clamp(uv * size - 0.5, 0.0, size - 1.0);
     float2 share = frac(pixel);

@@ -44,6 +44,11 @@ Shader "Shaderkit/URP/${name}" {
         // Each renderer has its own copy of the screen, so each pass defines this.
         float4 screen_pixel(float2 uv);
 
+        // Where that copy is switched off, Unity binds a tiny grey texture.
+        float is_copy(float4 texel_size) {
+            return step(17.0, texel_size.z);
+        }
+
         ${read_screen}
 
         ${material}
@@ -60,11 +65,14 @@ Shader "Shaderkit/URP/${name}" {
             #pragma target 3.0
             #pragma vertex vert
             #pragma fragment frag
+            ${light_keywords}
 
             TEXTURE2D_X(_CameraSortingLayerTexture);
+            float4 _CameraSortingLayerTexture_TexelSize;
 
             float4 screen_pixel(float2 uv) {
-                return SAMPLE_TEXTURE2D_X_LOD(_CameraSortingLayerTexture, screen_point_clamp_sampler, uv, 0);
+                return SAMPLE_TEXTURE2D_X_LOD(_CameraSortingLayerTexture, screen_point_clamp_sampler, uv, 0)
+                    * is_copy(_CameraSortingLayerTexture_TexelSize);
             }
             ENDHLSL
         }
@@ -80,9 +88,11 @@ Shader "Shaderkit/URP/${name}" {
             #pragma fragment frag
 
             TEXTURE2D_X(_CameraOpaqueTexture);
+            float4 _CameraOpaqueTexture_TexelSize;
 
             float4 screen_pixel(float2 uv) {
-                return SAMPLE_TEXTURE2D_X_LOD(_CameraOpaqueTexture, screen_point_clamp_sampler, uv, 0);
+                return SAMPLE_TEXTURE2D_X_LOD(_CameraOpaqueTexture, screen_point_clamp_sampler, uv, 0)
+                    * is_copy(_CameraOpaqueTexture_TexelSize);
             }
             ENDHLSL
         }

@@ -28,6 +28,8 @@ func run(job: Dictionary) -> void:
 	viewport.keep_3d_linear = job.has("probe")
 	viewport.shadow_atlas_size = 1024
 	viewport.render_target_update_mode = Viewport.UPDATE_ALWAYS
+	for key in job.viewport:
+		viewport.set(key, job.viewport[key])
 	root.add_child(viewport)
 	var material: ShaderMaterial
 	if job.has("rect"):
@@ -37,7 +39,7 @@ func run(job: Dictionary) -> void:
 		material = make_material(job)
 		add_spatial(viewport, job, material)
 	else:
-		viewport.add_child(load(job.path).instance())
+		add_scene(viewport, job)
 	yield(self, "idle_frame")
 	yield(self, "idle_frame")
 	for output in 4 if job.has("probe") else 1:
@@ -53,6 +55,25 @@ func run(job: Dictionary) -> void:
 		file.store_buffer(image.get_data())
 		file.close()
 	viewport.free()
+
+
+func add_scene(viewport: Viewport, job: Dictionary) -> void:
+	if job.has("backdrop"):
+		var backdrop := Sprite.new()
+		backdrop.texture = to_variant(job.backdrop, TYPE_OBJECT)
+		backdrop.centered = false
+		viewport.add_child(backdrop)
+	viewport.add_child(load(job.path).instance())
+	if job.uniforms:
+		tune(viewport, job.uniforms)
+
+
+func tune(node: Node, uniforms: Dictionary) -> void:
+	for slot in ["material", "material_override"]:
+		if node.get(slot) is ShaderMaterial and node.get(slot).resource_path.ends_with(".tres"):
+			node.set(slot, make_material({"path": node.get(slot).resource_path, "uniforms": uniforms}))
+	for child in node.get_children():
+		tune(child, uniforms)
 
 
 func make_material(job: Dictionary) -> ShaderMaterial:

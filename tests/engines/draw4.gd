@@ -23,6 +23,8 @@ func run(job: Dictionary) -> void:
 	viewport.own_world_3d = true
 	viewport.use_hdr_2d = job.has("probe")
 	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	for key in job.viewport:
+		viewport.set(key, job.viewport[key])
 	root.add_child(viewport)
 	var material: ShaderMaterial
 	if job.has("rect"):
@@ -32,7 +34,7 @@ func run(job: Dictionary) -> void:
 		material = make_material(job)
 		add_spatial(viewport, job, material)
 	else:
-		viewport.add_child(load(job.path).instantiate())
+		add_scene(viewport, job)
 	await process_frame
 	await process_frame
 	for output in 4 if job.has("probe") else 1:
@@ -43,9 +45,23 @@ func run(job: Dictionary) -> void:
 		if not job.has("rect") and not job.has("probe"):
 			RenderingServer.force_draw(false, 0.0)  # a sky lights the scene from its second frame on
 		var image := viewport.get_texture().get_image()
-		image.convert(Image.FORMAT_RGBF if job.has("probe") else Image.FORMAT_RGBA8)
+		var format := Image.FORMAT_RGBAF if viewport.use_hdr_2d else Image.FORMAT_RGBA8
+		image.convert(Image.FORMAT_RGBF if job.has("probe") else format)
 		FileAccess.open("%s.%d" % [job.out, output], FileAccess.WRITE).store_buffer(image.get_data())
 	viewport.free()
+
+
+func add_scene(viewport: SubViewport, job: Dictionary) -> void:
+	if job.has("backdrop"):
+		var backdrop := Sprite2D.new()
+		backdrop.texture = to_variant(job.backdrop, TYPE_OBJECT)
+		backdrop.centered = false
+		viewport.add_child(backdrop)
+	viewport.add_child(load(job.path).instantiate())
+	for node in viewport.find_children("*", "", true, false) if job.uniforms else []:
+		for slot in ["material", "material_override"]:
+			if node.get(slot) is ShaderMaterial and node.get(slot).resource_path.ends_with(".tres"):
+				node.set(slot, make_material({"path": node.get(slot).resource_path, "uniforms": job.uniforms}))
 
 
 func make_material(job: Dictionary) -> ShaderMaterial:

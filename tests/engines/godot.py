@@ -33,6 +33,11 @@ file_logging/enable_file_logging.pc=false
 [logging]
 file_logging/enable_file_logging.pc=false
 """
+# Each driver filters anisotropically in a way of its own, and the emulator does not at all.
+ISOTROPIC = """[rendering]
+textures/default_filters/anisotropic_filtering_level=0
+quality/filters/anisotropic_filter_level=1
+"""
 EXPORT_NOTHING = """[preset.0]
 name="nothing"
 platform="Linux/X11"
@@ -72,20 +77,22 @@ class Job:
     path: str  # res:// path of a material, a shader, or a scene
     scene: CanvasScene | SpatialScene | None = None
     # Numbers, bools, tuples, Textures or res:// paths. TEXTURE turns the ColorRect into a TextureRect.
+    # In a .tscn they go to each material that is a .tres file, and `backdrop` is a sprite at the world's origin.
     uniforms: Mapping = field(default_factory=dict)
     lit: bool = False
     backdrop: np.ndarray | None = None  # with `lit`: stands behind the mesh, which gets the emulator's lights
     size: tuple[int, int] = (640, 360)  # this and the time are for a .tscn
     time: float = 0.0
+    viewport: Mapping = field(default_factory=dict)  # its properties, for a .tscn
 
 
 def version(renderer):
     return 3 if renderer == "godot3" else 4
 
 
-def make_project(folder, renderer):
+def make_project(folder, renderer, settings=ISOTROPIC):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "project.godot").write_text(SETTINGS.format(version=version(renderer) + 1))
+    (folder / "project.godot").write_text(SETTINGS.format(version=version(renderer) + 1) + settings)
     return folder
 
 
@@ -152,7 +159,11 @@ def _order(job, version, stem):
     scene, packed = job.scene, "Packed" if version == 4 else "Pool"
     uniforms = {name: _uniform(value, f"{stem}.{name}") for name, value in job.uniforms.items()}
     order = {"path": job.path, "out": str(stem), "uniforms": uniforms, "size": job.size, "time": job.time}
+    order["viewport"] = dict(job.viewport)
+    if scene is None and job.backdrop is not None:
+        order["backdrop"] = _uniform(Texture(job.backdrop), f"{stem}.backdrop")
     if isinstance(scene, CanvasScene):
+        order["viewport"] |= {"use_hdr_2d": scene.hdr}
         order |= {"size": scene.backdrop.shape[1::-1], "time": scene.time, "zoom": scene.zoom, "turn": scene.turn}
         order |= {"rect": list(map(float, scene.rect)), "pan": list(map(float, scene.pan))}
         order["backdrop"] = _uniform(Texture(scene.backdrop), f"{stem}.backdrop")
@@ -200,6 +211,10 @@ def _uniform(value, path):
 
 def _result(order, renderer):
     width, height = order["size"]
+    if order["viewport"].get("use_hdr_2d") and renderer != "godot3":
+        light = np.fromfile(order["out"] + ".0", "<f4").reshape(height, width, 4)
+        shown = light[..., :3] if renderer == "gl_compatibility" else linear_to_srgb(light[..., :3])
+        return np.dstack([shown, light[..., 3]]).clip(0, 1)
     if "probe" not in order:
         return np.fromfile(order["out"] + ".0", np.uint8).reshape(height, width, 4) / np.float32(255)
     drawn = np.array([np.fromfile(f"{order['out']}.{index}", "<f4").reshape(height, width, 3) for index in range(4)])

@@ -7,9 +7,11 @@ from pathlib import Path
 from toolkit.build.assets import Maker
 from toolkit.build.fingerprints import BINARY, fingerprint
 from toolkit.build.record import MESH, Made, Record
+from toolkit.effects.water import HOUR
 from toolkit.files.text import read_bytes
+from toolkit.targets import is_unity
 from toolkit.targets.base import Asset, Target
-from toolkit.targets.detect import project_root
+from toolkit.targets.detect import project_root, time_rollover
 
 SIDECARS = (".import", ".meta", ".uid")
 MESH_FILES = (".glb", ".obj", ".dae")
@@ -25,12 +27,15 @@ def fresh_build(
     reused = maker.reusable(last, folder) if last else {}
     skipped = last.bake if last and MESH in reused else None
     asset = replace(maker.asset(reused, skipped), identity=_place(folder))
+    if "loop_seconds" in asset.values.keys() - maker.preset.given.keys() and not is_unity(target.name):
+        asset = replace(asset, values={**asset.values, "loop_seconds": time_rollover(folder) or float(HOUR)})
     files = target.write(asset, folder)
     made = {name: Made(_file_of(name, asset, files), recipe) for name, recipe in maker.recipes.items()}
     prints = {name: fingerprint(folder / name, data) for name, data in files.items() if not name.endswith(SIDECARS)}
     if last:
         standing = {made[name].file for name in reused}
-        if (last.effect, last.values, last.backdrop) == (asset.effect, asset.values, asset.backdrop):
+        same_look = (last.effect, last.values, last.backdrop) == (asset.effect, asset.values, asset.backdrop)
+        if same_look and all(last.files.get(name) == prints[name] for name in target.shaders(asset)):  # and release
             from_recipes = {one.file for one in (*made.values(), *last.made.values())}
             scenery = {name for name in files if name.endswith(BINARY)} - from_recipes
             standing |= {name for name in scenery if name in last.files and (folder / name).is_file()}

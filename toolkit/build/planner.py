@@ -15,6 +15,7 @@ from toolkit.errors import ShaderkitError
 from toolkit.files.atomic import is_among
 from toolkit.files.text import read_bytes
 from toolkit.presets.find import check_case, shown
+from toolkit.presets.preset import Preset
 from toolkit.targets import find_target, is_unity
 from toolkit.targets.detect import UNITY_MARK, project_root
 
@@ -41,7 +42,7 @@ def plan_folder(maker: Maker, target: str, folder: Path, flags: Flags) -> Plan:
     if not history:
         _adopt(plan)
     _check_owner(plan)
-    _plan_files(plan, files, keep_edits)
+    _plan_files(plan, files, keep_edits, maker.preset)
     _plan_removals(plan)
     _plan_acceptance(plan)
     _note_bypassed(plan)
@@ -91,7 +92,7 @@ def _check_inputs(plan: Plan, inputs: list[Path]) -> None:
             raise ShaderkitError(f"{plan.folder / name}: the preset reads this file, but the build writes it. {mend}")
 
 
-def _plan_files(plan: Plan, files: dict[str, bytes], keep_edits: bool) -> None:
+def _plan_files(plan: Plan, files: dict[str, bytes], keep_edits: bool, preset: Preset) -> None:
     # Import settings go in first, so that an open editor never meets a texture without them.
     for name in files:
         if name.endswith(SIDECARS):
@@ -99,7 +100,7 @@ def _plan_files(plan: Plan, files: dict[str, bytes], keep_edits: bool) -> None:
     prints = dict(plan.record.files)
     for name in prints:
         if name == material_of(plan.record):
-            _plan_material(plan, name, files[name])
+            _plan_material(plan, name, files[name], _defaulted(plan, preset))
         else:
             prints[name] = _plan_file(plan, name, files[name], keep_edits)
     plan.record = replace(plan.record, files=prints)
@@ -145,7 +146,13 @@ def _with_uid(data: bytes, replaced: Path) -> bytes:
     return data.replace(b"]", uid[1] + b"]", 1) if uid else data
 
 
-def _plan_material(plan: Plan, name: str, fresh: bytes) -> None:
+def _defaulted(plan: Plan, preset: Preset) -> set[str]:
+    """In a folder whose shader is another release's, the values that the preset leaves at their defaults."""
+    shader = next(iter(plan.target.shaders(plan.asset)))
+    return set() if plan.record.files[shader] in plan.known(shader) else preset.values.keys() - preset.given.keys()
+
+
+def _plan_material(plan: Plan, name: str, fresh: bytes, defaulted: set[str]) -> None:
     target, asset = plan.target, plan.asset
     found, known, fresh_print = plan.on_disk(name), plan.known(name), plan.record.files[name]
     if found == fresh_print:
@@ -155,7 +162,7 @@ def _plan_material(plan: Plan, name: str, fresh: bytes) -> None:
     tuning, editable = Tuning(), False
     if source := next((past for past in plan.history[::-1] if (plan.folder / material_of(past)).exists()), None):
         try:
-            tuning = merge_tuning(plan.folder / material_of(source), source, plan.history, asset)
+            tuning = merge_tuning(plan.folder / material_of(source), source, plan.history, asset, defaulted)
             editable = (source.target, source.name, source.effect.name) == (target.name, asset.name, asset.effect.name)
         except ShaderkitError as error:
             cause = str(error).removeprefix(str(plan.folder / material_of(source))).strip(": .")

@@ -1,6 +1,6 @@
 """The values that people tune in an engine's inspector, and their merging with the preset's."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -55,6 +55,8 @@ def tuned_values(source: Path, preset: Preset, since_build: bool) -> dict[str, A
     if not target.read_values(material, preset.effect):
         raise ShaderkitError(f"{material}: holds no value of {title(preset.effect)}. Name a material that was built.")
     stale = record.values if record and since_build and record.name == preset.name else {}
+    if record and "loop_seconds" in record.values:  # it is the project's, and no part of the look
+        stale = {"loop_seconds": record.values["loop_seconds"], **stale}
     if record and record.bake:
         stale = {**record.bake.values, **stale}
     values = material_values(target, material, preset.effect)
@@ -67,11 +69,13 @@ def material_of(record: Record) -> str:
     return find_target(record.target).material_name(record.name)
 
 
-def merge_tuning(material: Path, record: Record, history: Sequence[Record], asset: Asset) -> Tuning:
+def merge_tuning(
+    material: Path, record: Record, history: Sequence[Record], asset: Asset, defaulted: Container[str] = ()
+) -> Tuning:
     """A three-way merge: a tuned value stays unless the preset has changed it too.
 
     `record` describes the material. `history` has more than that one only after a build that was stopped, when the
-    material may hold the values of any of them.
+    material may hold the values of any of them. A change in `defaulted` is a new release's, and gives way to tuning.
     """
     tuning = Tuning()
     rows = {row.name: row for row in record.effect.parameters}
@@ -84,7 +88,7 @@ def merge_tuning(material: Path, record: Record, history: Sequence[Record], asse
             tuning.clashes.append(f"{name} is {value!r}, which is not {row.allowed}")
         elif not carries_over:
             tuning.clashes.append(f"{name} is tuned to {spelled(value, row)}, but differs in {title(asset.effect)}")
-        elif changed := [past for past in built if not same(asset.values[name], past)]:
+        elif name not in defaulted and (changed := [past for past in built if not same(asset.values[name], past)]):
             was, now, tuned = (spelled(one, row) for one in (changed[0], asset.values[name], value))
             tuning.clashes.append(f"{name} is tuned to {tuned}, and the preset has changed it from {was} to {now}")
         else:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats
+from toolkit.arrays import Floats, in_linear_light, linear_to_srgb, saturate
 from toolkit.emulator.godot_inputs import (
     TIME_ROLLOVER,
     Material,
@@ -24,6 +24,7 @@ from toolkit.stage.raster import (
     RECT_UV,
     Fragments,
     blend_mode,
+    blended,
     canvas_size,
     composite,
     node_to_world,
@@ -35,29 +36,47 @@ from toolkit.textures.sampling import Texture, sample
 ZERO, ONE = floats(0), floats(1)
 
 
-def draw_canvas(program: Program, material: Material, scene: CanvasScene) -> Floats:
-    """The picture, (height, width, 4), after the node is drawn. There are no 2D lights."""
-    return composite(scene.backdrop, *shade_canvas(program, material, scene), blend_mode(program.render_modes))
+def draw_canvas(program: Program, material: Material, scene: CanvasScene, screen: Floats | None = None) -> Floats:
+    """The picture, (height, width, 4), after the node is drawn. There are no lamps."""
+    drawn = shade_canvas(program, material, scene, screen)
+    if not _is_linear(program, scene):
+        return composite(scene.backdrop, *drawn, blend_mode(program.render_modes))
+    picture = blended(in_linear_light(scene.backdrop), *drawn, blend_mode(program.render_modes))
+    return saturate(np.dstack([linear_to_srgb(picture[..., :3]), picture[..., 3]]))
 
 
-def shade_canvas(program: Program, material: Material, scene: CanvasScene) -> tuple[Fragments, Floats]:
-    """The node's fragments and their colours, (4, lanes or 1), before blending."""
+def _is_linear(program: Program, scene: CanvasScene) -> bool:
+    return scene.hdr and program.dialect == "godot4"
+
+
+def shade_canvas(
+    program: Program, material: Material, scene: CanvasScene, screen: Floats | None = None
+) -> tuple[Fragments, Floats]:
+    """The node's fragments and their colours, (4, lanes or 1), before blending.
+
+    `screen` is the copy that the shader reads, as the viewport holds it, where that is not just the backdrop.
+    """
     old, modes = program.dialect == "godot3", program.render_modes
-    size = canvas_size(scene)
+    size, linear = canvas_size(scene), _is_linear(program, scene)
+    held = in_linear_light if linear else np.asarray
+    screen = held(scene.backdrop) if screen is None else screen
+    ambient = floats(held(np.append((scene.ambient if "unshaded" not in modes else None) or (1, 1, 1), 1.0)))
     texture: Texture = material.get("TEXTURE") or plain()
     inputs = {  # uniforms last: Godot 4 shaders often give one the name of a Godot 3 built-in
         **_constants(scene, texture if old else texture.having(repeat=False, top_only=True), old),
-        **uniform_values(program, material, linear=False, screen=scene.backdrop),
+        "MODULATE": ambient,
+        "SCREEN_TEXTURE": Screen(screen[::-1], mipmaps=True),
+        **uniform_values(program, material, linear, screen),
     }
 
     # To the screen's pixels. Godot 3 has the canvas's transform inside WORLD_MATRIX.
     model, canvas = (inputs["WORLD_MATRIX"], None) if old else (inputs["MODEL_MATRIX"], inputs["CANVAS_MATRIX"])
-    corners = RECT_UV * floats(np.divide(scene.rect[2:], scene.scale))
+    corners = (RECT_UV - floats(scene.pivot)) * floats(np.divide(scene.rect[2:], scene.scale))
     in_world = "world_vertex_coords" in modes
     given = {
         "VERTEX": _moved(model, corners) if in_world else corners,
         "UV": RECT_UV,
-        "COLOR": floats([1, 1, 1, 1]),
+        "COLOR": floats(held(np.array(scene.color))),
         "VERTEX_ID": np.arange(4, dtype=np.int32),
     }
     vertices, _ = run_stage(program, "vertex", inputs | given)
@@ -81,7 +100,8 @@ def shade_canvas(program: Program, material: Material, scene: CanvasScene) -> tu
         given |= {"VERTEX": vertex, "SHADOW_VERTEX": vertex, "LIGHT_VERTEX": join(vertex, ZERO)}
         given["FRAGCOORD"] = join(position, floats(0.5 if old else 0), ONE)
     outputs, discarded = run_stage(program, "fragment", inputs | varyings(program, fragments, vertices) | given)
-    return fragments.without(discarded), outputs["COLOR"]
+    left_to_the_shader = old and "MODULATE" in program.used
+    return fragments.without(discarded), outputs["COLOR"] if left_to_the_shader else outputs["COLOR"] * ambient
 
 
 def _moved(matrix: Value, points: Value) -> Value:
@@ -95,7 +115,9 @@ def _affine(scale: tuple[float, float], offset: tuple[float, float]) -> Value:
 def _constants(scene: CanvasScene, texture: Texture, old: bool) -> dict[str, Value]:
     """The built-in variables that are the same all over the node, under the names of both versions."""
     width, height = canvas_size(scene)
-    model = floats((node_to_world(scene) * [*scene.scale, 1, 1]).T)
+    from_origin = np.diag([*scene.scale, 1.0, 1.0])
+    from_origin[:2, 3] = np.multiply(scene.pivot, scene.rect[2:])
+    model = floats((node_to_world(scene) @ from_origin).T)
     canvas = _affine((scene.zoom, scene.zoom), (-scene.pan[0] * scene.zoom, -scene.pan[1] * scene.zoom))
     return {
         "TIME": floats(scene.time % TIME_ROLLOVER),
@@ -106,7 +128,6 @@ def _constants(scene: CanvasScene, texture: Texture, old: bool) -> dict[str, Val
         "EXTRA_MATRIX": _affine((1, 1), (0, 0)),
         "PROJECTION_MATRIX": _affine((2 / width, -2 / height), (-1, 1)),
         "SCREEN_PIXEL_SIZE": floats([1 / width, 1 / height]),
-        "SCREEN_TEXTURE": Screen(scene.backdrop[::-1], mipmaps=True),
         "TEXTURE": texture,
         "TEXTURE_PIXEL_SIZE": 1 / floats(texture.pixels.shape[1::-1]),
         "REGION_RECT": floats([0, 0, 1, 1]),
@@ -118,6 +139,6 @@ def _constants(scene: CanvasScene, texture: Texture, old: bool) -> dict[str, Val
         "POINT_COORD": floats([0, 0]),
         **dict.fromkeys(("NORMAL_MAP", "NORMALMAP"), floats([0, 0, 1])),
         **dict.fromkeys(("NORMAL_MAP_DEPTH", "NORMALMAP_DEPTH", "POINT_SIZE"), ONE),
-        **dict.fromkeys(("SPECULAR_SHININESS", "MODULATE"), floats([1, 1, 1, 1])),
+        "SPECULAR_SHININESS": floats([1, 1, 1, 1]),
         **dict.fromkeys(("INSTANCE_CUSTOM", "CUSTOM0", "CUSTOM1"), floats([0, 0, 0, 0])),
     }

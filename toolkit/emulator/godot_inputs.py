@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from toolkit.arrays import Bools, Floats, srgb_to_linear
+from toolkit.arrays import Bools, Floats, in_linear_light, srgb_to_linear
 from toolkit.emulator.interpreter import run
 from toolkit.emulator.values import Lanes, Value, constant, each, zero
 from toolkit.language.constants import fold
@@ -54,10 +54,10 @@ class Screen(Texture):
         return chain
 
 
-def _screen(pixels: Floats, linear: bool) -> Texture:
+def _screen(pixels: Floats, decoded: bool) -> Texture:
     """In 3D the copy holds linear light, and its mips are plain means."""
-    if linear:
-        return Texture(np.dstack([srgb_to_linear(pixels[..., :3]), pixels[..., 3]]), mipmaps=True)
+    if decoded:
+        return Texture(in_linear_light(pixels), mipmaps=True)
     return Screen(pixels, mipmaps=True)
 
 
@@ -78,7 +78,7 @@ def _blurred_half(level: Floats) -> Floats:
 
 
 def uniform_values(program: Program, material: Material, linear: bool, screen: Floats | None) -> dict[str, Value]:
-    """The uniforms that the program uses. With `linear`, colours are decoded. `screen` is sRGB."""
+    """The uniforms that the program uses. With `linear`, colours are decoded, and in 3D so is `screen`."""
     inputs = {}
     for name in program.used & program.uniforms.keys():
         uniform, given = program.uniforms[name], material.get(name)
@@ -123,7 +123,7 @@ def _texture(
     hints, spatial = uniform.hints.keys(), program.shader_type == "spatial"
     srgb = linear and bool(hints & COLOR_HINTS)
     if "hint_screen_texture" in hints:
-        given, srgb = None if screen is None else _screen(screen, linear), False
+        given, srgb = None if screen is None else _screen(screen, linear and spatial), False
     elif "hint_depth_texture" in hints:
         given = None if screen is None else plain((0, 0, 0, 255))  # nothing stands before the far plane
     elif "hint_normal_roughness_texture" in hints:

@@ -126,7 +126,9 @@ def gltf_of(mesh: Mesh, name: str) -> Gltf:
     gltf.document["accessors"][0] |= {"min": positions.min(0).tolist(), "max": positions.max(0).tolist()}
     indices = _add(gltf, mesh.triangles.astype("<u2" if len(positions) < 65535 else "<u4").reshape(-1, 1))
     meshes = [{"name": name, "primitives": [{"attributes": attributes, "indices": indices}]}]
-    gltf.document.update(scene=0, scenes=[{"nodes": [0]}], nodes=[{"name": name, "mesh": 0}], meshes=meshes)
+    # Projects from Godot 4.0 and 4.1 name a nameless scene after its file, and then rename a node of that name.
+    scenes = [{"name": f"{name} scene", "nodes": [0]}]
+    gltf.document.update(scene=0, scenes=scenes, nodes=[{"name": name, "mesh": 0}], meshes=meshes)
     return gltf
 
 

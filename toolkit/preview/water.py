@@ -8,13 +8,14 @@ import numpy as np
 
 from toolkit.arrays import Floats, Ints, mix, smoothstep
 from toolkit.build.maps import make_maps
-from toolkit.emulator.godot import draw_canvas
+from toolkit.effects.water import line_depth
 from toolkit.files.images import Size
 from toolkit.presets.preset import Preset
 from toolkit.preview.pictures import FRAME_SECONDS, levels, resized
 from toolkit.preview.shading import shading
 from toolkit.stage.backdrops import make_backdrop
 from toolkit.stage.scenes import CanvasScene
+from toolkit.targets.godot_helpers import draw_water
 from toolkit.targets.godot_scenes import DEMO_SIZE, DEMO_WATERLINE
 from toolkit.workers import Progress, thread_map
 
@@ -48,10 +49,13 @@ def water_painter(
     if classic:  # its line is a share of the screen, which the node covers
         top, values["horizon"] = 0, waterline
     else:
+        values["world_space"] = False  # the picture shows the line wherever in the world it is
+        values["horizon"] = line_depth(preset.values)
         top = row / zoom - values["horizon"]
-    scene = CanvasScene(backdrop, (0, top, width / zoom, height / zoom - top), zoom=zoom)
+    rect = (0, top, width / zoom, height / zoom - top)
+    scene = CanvasScene(backdrop, rect, zoom=zoom, ambient=None if classic else (1, 1, 1))
     program, material = shading(preset, values, make_maps(preset, LARGEST_MAP))
-    return lambda time: resized(levels(draw_canvas(program, material, replace(scene, time=time))), size)
+    return lambda time: resized(levels(draw_water(program, material, replace(scene, time=time))), size)
 
 
 def loop(paint: Callable[[float], Ints], start: float, count: int, progress: Progress) -> list[Ints]:

@@ -13,13 +13,17 @@ class CanvasScene:
     The world is in pixels, with y down.
     """
 
-    backdrop: Floats  # (height, width, 4) sRGB: the screen before the node is drawn
+    backdrop: Floats  # (height, width, 4) sRGB, multiplied by alpha: the screen before the node is drawn
     rect: tuple[float, float, float, float]  # the node's left, top, width and height in the world
     pan: tuple[float, float] = (0.0, 0.0)  # the world point at the screen's top left corner
     zoom: float = 1.0  # screen pixels per world pixel
     time: float = 0.0
     scale: tuple[float, float] = (1.0, 1.0)  # a Godot node's own, which `rect` includes
     turn: float = 0.0  # radians by which the placed node is turned clockwise about the middle of the view
+    pivot: tuple[float, float] = (0.0, 0.0)  # a Godot node's origin, in shares of its size: a centred sprite has halves
+    color: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # sRGB: the node's modulate, or a Sprite Renderer's colour
+    ambient: tuple[float, ...] | None = None  # sRGB: a CanvasModulate or a global 2D light, which the backdrop has had
+    hdr: bool = False  # the game draws 2D in linear light. The backdrop and the new picture are sRGB all the same
 
 
 @dataclass(frozen=True, eq=False)

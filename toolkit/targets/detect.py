@@ -1,5 +1,6 @@
 """Finds the game project around a folder, and its engine, from the project's own files."""
 
+import math
 import re
 from pathlib import Path
 
@@ -23,6 +24,17 @@ def detect_target(folder: Path) -> str | None:
     if root is None:
         return None
     return _godot_target(root / "project.godot") if _is_godot(root) else _unity_target(root)
+
+
+def time_rollover(folder: Path) -> float | None:
+    """The longest loop that fits the clock of the Godot project around a folder, on each of its platforms."""
+    root = project_root(folder)
+    if root is None or not _is_godot(root):
+        return None
+    key, entries = "limits/time/time_rollover_secs", read_resource(root / "project.godot").entries("rendering")
+    seconds = {key: 3600.0} | {name: entries[name].value for name in entries if name.partition(".")[0] == key}
+    usable = (round(1000 * each) for each in seconds.values() if isinstance(each, float) and 0 < each < math.inf)
+    return math.gcd(*usable) / 1000 or None
 
 
 def _is_godot(root: Path) -> bool:

@@ -48,11 +48,11 @@ class Godot:
 
     def next_steps(self, asset: Asset) -> list[str]:
         if asset.effect.stage == "canvas":
-            use = f"Drag {scene_name(asset)} into your scene, after everything that it should reflect, and resize it."
+            use = f"Drag {scene_name(asset.name, asset.effect)} into your scene, after everything that it should reflect, and resize it."
         elif asset.mesh:
-            use = f"Drag {scene_name(asset)} into your scene. Its shelter holds for the pose in which it was baked."
+            use = f"Drag {scene_name(asset.name, asset.effect)} into your scene. Its shelter holds for the pose in which it was baked."
         else:
-            use = f"Drag {self.material_name(asset.name)} onto any mesh, or {scene_name(asset)} into your scene."
+            use = f"Drag {self.material_name(asset.name)} onto any mesh, or {scene_name(asset.name, asset.effect)} into your scene."
         return ["Run demo.tscn to see it.", use]
 
 

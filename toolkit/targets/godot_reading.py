@@ -7,7 +7,7 @@ from typing import Any
 
 from toolkit.arrays import Floats
 from toolkit.effects.effect import Effect, Map
-from toolkit.emulator.godot import draw_canvas, draw_spatial
+from toolkit.emulator.godot import draw_spatial
 from toolkit.emulator.godot_inputs import repeats
 from toolkit.errors import ShaderkitError, nearest
 from toolkit.files.text import read_bytes
@@ -18,6 +18,7 @@ from toolkit.language.types import SAMPLER2D, Numeric
 from toolkit.parameters import Values
 from toolkit.stage.scenes import CanvasScene, Surface
 from toolkit.targets.base import Export, Finding
+from toolkit.targets.godot_helpers import draw_water
 from toolkit.targets.godot_imports import import_findings, imported_texture, read_import
 from toolkit.targets.godot_materials import preset_value, read_material, stored
 from toolkit.targets.godot_paths import locate
@@ -65,7 +66,7 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
                 known = next((image for image in effect.maps if image.name == key), None)
                 imported[key, id(picture)] = imported_texture(picture, settings.get(key), known)
             inputs[key] = imported[key, id(picture)]
-        host = draw_canvas if isinstance(scene, CanvasScene) else draw_spatial
+        host = draw_water if isinstance(scene, CanvasScene) else draw_spatial
         return {
             f"Godot {version}": host(program, {key: inputs[key] for key in inputs.keys() & program.uniforms}, scene)
         }
@@ -144,6 +145,10 @@ def _against_table(program: Program, effect: Effect, shader: Path, material: Pat
     for name in [row.name for row in uniform_rows(effect)] + [image.name for image in effect.maps]:
         if name not in program.uniforms:
             yield Finding(shader, f"has no uniform '{name}', which the effect needs. Restore it.")
+        elif program.uniforms[name].scope == "global":
+            span = program.uniforms[name].variable.span
+            message = f"'{name}' is a global uniform, so Godot ignores the material's value. Remove 'global'."
+            yield Finding(Path(span.file), message, span.line)
     for image in effect.maps:
         if image.name not in set_ and not image.optional:
             yield Finding(material, f"has no texture for '{image.name}'. Assign {image.name}.png.")

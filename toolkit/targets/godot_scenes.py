@@ -5,6 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from toolkit.arrays import normalize
+from toolkit.effects.effect import Effect
+from toolkit.effects.water import line_depth
 from toolkit.files.meshes import encode_glb
 from toolkit.files.png import encode_png
 from toolkit.mesh import Mesh
@@ -20,27 +22,54 @@ def scene_files(asset: Asset, version: int) -> dict[str, bytes]:
     return _water(asset, version) if asset.effect.stage == "canvas" else _rock(asset, version)
 
 
-def scene_name(asset: Asset) -> str:
-    return f"{asset.effect.name if asset.name.casefold().startswith('demo') else asset.name}.tscn"
+def scene_name(name: str, effect: Effect) -> str:
+    return f"{effect.name if name.casefold().startswith('demo') else name}.tscn"
+
+
+def helper_name(name: str, effect: Effect) -> str:
+    """The scene to add to any other node that has the default water's material."""
+    return scene_name(name, effect).replace(".tscn", "_helper.tscn")
 
 
 def _scene(template: str, asset: Asset, version: int, **parts: object) -> bytes:
     text = source("godot", f"{template}{version}.tscn")
-    return fill(text, name=asset.name, scene=scene_name(asset), **parts).encode()
+    return fill(text, name=asset.name, scene=scene_name(asset.name, asset.effect), **parts).encode()
+
+
+def water_scene(asset: Asset, version: int) -> bytes:
+    height = DEMO_SIZE[1] - _demo_rows(asset)[0]
+    return _scene("water", asset, version, width=DEMO_SIZE[0], height=height, **_helper_parts(asset, version))
 
 
 def _water(asset: Asset, version: int) -> dict[str, bytes]:
-    width, height = DEMO_SIZE
-    if asset.effect.style == "classic":  # its line is a share of the screen, which the node covers
-        waterline, top = round(asset.values["horizon"] * height), -8  # Godot would drop a top of 0 when it saves
-    else:
-        waterline, top = DEMO_WATERLINE, DEMO_WATERLINE - round(asset.values["horizon"])
-    view = {"width": width, "height": height, "top": top, "x": width // 2, "y": height // 2}
-    return {
-        scene_name(asset): _scene("water", asset, version, width=width, height=height - top),
+    (width, height), (top, waterline) = DEMO_SIZE, _demo_rows(asset)
+    # A line that is fixed to the world stays where it is, and the demo moves to it.
+    shift = round(asset.values["horizon"]) - waterline if asset.values.get("world_space") else 0
+    view = {"shift": shift, "top": top, "height": height, "x": width // 2, "y": height // 2}
+    files = {
+        scene_name(asset.name, asset.effect): water_scene(asset, version),
         "demo.tscn": _scene("water_demo", asset, version, **view),
         "demo_backdrop.png": _backdrop(asset.backdrop, waterline),
     }
+    if asset.effect.style != "classic":
+        files[helper_name(asset.name, asset.effect)] = _scene("helper", asset, version, **_helper_parts(asset, version))
+    return files
+
+
+def _demo_rows(asset: Asset) -> tuple[int, int]:
+    """Where the demo has the water's top edge and its line."""
+    if asset.effect.style == "classic":  # its line is a share of the screen, which the node covers
+        return -8, round(asset.values["horizon"] * DEMO_SIZE[1])  # Godot would drop a top of 0 when it saves
+    return DEMO_WATERLINE - round(line_depth(asset.values)), DEMO_WATERLINE
+
+
+def _helper_parts(asset: Asset, version: int) -> dict[str, str]:
+    """The resources and the nodes that tell the default water what Godot tells no shader."""
+    if asset.effect.style == "classic":
+        return {"resources": "", "helper": ""}
+    code = source("godot", "light_meter.gdshader" if version == 4 else "camera_link.gd").replace('"', r"\"")
+    texts = {part: source("godot", f"water_{part}{version}.tscn") for part in ("resources", "helper")}
+    return {part: "\n" + fill(text, code=code) for part, text in texts.items()}
 
 
 @lru_cache(maxsize=1)  # both Godots ship the same one
@@ -55,7 +84,7 @@ def _rock(asset: Asset, version: int) -> dict[str, bytes]:
     from toolkit.shapes.rocks import boulder
 
     mesh = asset.mesh or boulder(cells=32)
-    files = {scene_name(asset): _scene("rock", asset, version), "mesh.glb": encode_glb(mesh)}
+    files = {scene_name(asset.name, asset.effect): _scene("rock", asset, version), "mesh.glb": encode_glb(mesh)}
     if asset.mesh:  # it was baked in this pose, so it stands alone, with its foot in plain snow
         sides = np.ptp(mesh.positions, axis=0)  # flat ground may overflow the view, but a tall rock has to fit
         camera, reach = _camera(mesh, distance=max(0.6, 2.1 * float(sides[1] / np.linalg.norm(sides))))

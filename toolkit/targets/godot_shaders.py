@@ -1,5 +1,6 @@
 """Godot's shader text: an effect's wrapper around its core, under uniforms that come from its table."""
 
+import re
 from itertools import groupby
 
 from toolkit.effects.effect import Effect, Map
@@ -14,11 +15,16 @@ LIGHTING = {"standard": "diffuse_burley, specular_schlick_ggx", "lambert": "diff
 def shader_text(asset: Asset, version: int) -> str:
     effect = asset.effect
     folder = effect.name, effect.style
+    wrapper, material = source(*folder, f"godot{version}{SUFFIXES[version]}"), source(*folder, "material.glsl")
+    if "vec4 to_srgb(" in wrapper:  # it wants its colours so, and HDR 2D hands them over in linear light
+        colors = "|".join(row.name for row in effect.parameters if row.kind == "color")
+        material = re.sub(rf"\b({colors})\.rgb", r"to_srgb(\1).rgb", material)
     return fill(
-        source(*folder, f"godot{version}{SUFFIXES[version]}"),
+        wrapper,
         uniforms=_uniforms(effect, version),
         core=source(*folder, "core.glsl"),
-        material=source(*folder, "material.glsl"),
+        material=material,
+        node_rect=source("godot", "node_rect.glsl"),
         unpack_normal=source("godot", "unpack_normal.glsl"),
         lighting=LIGHTING[asset.values.get("lighting", "standard")],
     )
@@ -75,6 +81,6 @@ def _sampler(image: Map, version: int) -> str:
         hints = [
             {"color": "source_color", "normal": "hint_normal", "data": "hint_default_white"}[image.kind],
             "repeat_enable" if image.repeat else "repeat_disable",
-            "filter_linear_mipmap" if image.mipmaps else "filter_linear",
+            "filter_linear_mipmap_anisotropic" if image.mipmaps else "filter_linear",
         ]
     return f"uniform sampler2D {image.name} : {', '.join(hints)}"

@@ -36,6 +36,7 @@ def texture_importer(image: Map) -> str:
         mipmaps=int(image.mipmaps),
         srgb=int(image.kind == "color"),
         filter=2 if image.mipmaps else 1,
+        aniso=4 if image.mipmaps else 1,
         wrap=int(not image.repeat),
         alpha=int(image.kind == "color"),
         type=int(image.kind == "normal"),

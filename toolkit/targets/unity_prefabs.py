@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from toolkit.effects.effect import Map
+from toolkit.effects.water import line_depth
 from toolkit.files.png import encode_png
 from toolkit.targets.base import Asset, fill, source
 from toolkit.targets.unity_metas import texture_importer
@@ -55,4 +56,4 @@ def _size(asset: Asset) -> tuple[float, float]:
     if asset.effect.style == "classic":  # its line is a share of the screen, which the sprite covers
         return CAMERA_VIEW
     unit = asset.values["pixels_per_unit"]
-    return WIDTH / unit, (DEPTH + round(asset.values["horizon"])) / unit
+    return WIDTH / unit, (DEPTH + round(line_depth(asset.values))) / unit

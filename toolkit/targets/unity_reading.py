@@ -1,6 +1,6 @@
 """Reads a Unity folder back as the engine would load it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -97,8 +97,7 @@ def _every_way(
 ) -> dict[str, Floats | Surface]:
     ways: dict[str, Floats | Surface] = {}
     if isinstance(scene, CanvasScene):
-        # A Quad has no scale beside its size, so the scenes that try one are spared the other ways.
-        for platform, renderer in WATER_WAYS if scene.scale == (1, 1) else WATER_WAYS[:1]:
+        for platform, renderer in _water_ways(scene, shader.urp):
             name = f"{platform}, {renderer} renderer" if shader.urp else str(platform)
             ways[name] = draw_canvas(shader, material, scene, platform, renderer, values.get("pixels_per_unit") or 100)
         return ways
@@ -110,6 +109,14 @@ def _every_way(
     if snow and mirrored and effect.style != "classic":  # in Gamma, classic rock is the tutorial's and not the model's
         ways[str(OPENGL)] = draw_spatial(shader, material, scene, OPENGL)[""]
     return ways
+
+
+def _water_ways(scene: CanvasScene, urp: bool) -> Sequence[tuple[Platform, str]]:
+    if scene.color[3] < 1 or scene.backdrop[..., 3].min() < 1:  # blending shows, and the model blends sRGB values
+        ways = [(platform, "2D") for platform, _ in WATER_WAYS if not platform.linear]
+    else:  # a sprite has no scale beside its size, so the scenes that try one are spared the other ways
+        ways = list(WATER_WAYS if scene.scale == (1, 1) else WATER_WAYS[:1])
+    return [way for way in ways if not scene.ambient or (urp and way[1] == "2D")]  # only that renderer lights sprites
 
 
 def _check_passes(shader: UnityShader, keywords: frozenset[str]) -> dict[Block, Program]:

@@ -17,6 +17,7 @@ URP_CORE = "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hls
 UNITYS_INCLUDES = re.compile(r"(?i)(Unity(CG|PBSLighting|Shader\w+|MetaPass)|Lighting|AutoLight|HLSLSupport)\.cginc")
 FUNCTIONS = {"texture": "sample_map", "unpack_normal": "UnpackNormal"}
 URP_LIGHTING = {"standard": "UniversalFragmentPBR", "lambert": "UniversalFragmentBlinnPhong"}
+LIGHT_KEYWORDS = "\n".join(f"#pragma multi_compile _ USE_SHAPE_LIGHT_TYPE_{style}" for style in range(4))
 SURFACES = {"standard": "SurfaceOutputStandard", "lambert": "SurfaceOutput"}
 FINISHES = {
     "default": "o.Smoothness = rock.gloss;\no.Metallic = rock.metal;",
@@ -43,6 +44,10 @@ def shader_texts(asset: Asset, urp: bool) -> dict[str, str]:
         parts["title"] = f"{style}reflective 2D water".capitalize().replace("2d", "2D")
         parts["read_screen"] = source("unity", "read_screen.hlsl")
         parts["stages"] = source(effect.name, effect.style, "unity.hlsl")
+        parts["light_keywords"] = "// The classic water is not lit." if style else LIGHT_KEYWORDS
+        if not style:
+            pipeline = source(effect.name, effect.style, "unity-urp.hlsl" if urp else "unity-built-in.hlsl")
+            parts["stages"] = f"{pipeline}\n{parts['stages']}"
         template = source(effect.name, "unity-urp.shader" if urp else "unity.shader")
     else:
         parts["title"] = f"{style}triplanar rock with snow".capitalize()

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
+from toolkit.arrays import normalize
 from toolkit.build.fingerprints import fingerprint
 from toolkit.build.record import MESH, UNFINISHED, Record
 from toolkit.errors import ShaderkitError
@@ -11,10 +14,12 @@ from toolkit.files.images import IMAGE_SUFFIXES
 from toolkit.files.text import read_bytes
 from toolkit.targets.base import Export
 from toolkit.targets.detect import detect_target
+from toolkit.targets.godot_scenes import scene_name
 from toolkit.targets.unity_prefabs import prefab_name
 from toolkit.verify.godot_wiring import embedded, godot_findings
 from toolkit.verify.prefab_wiring import prefab_findings
 from toolkit.verify.verdict import Problem, Status
+from toolkit.verify.water_scene import is_older
 
 LISTED = (".png", ".tscn", ".prefab", ".glb")  # these may be changed by hand, and the verdict then says so
 
@@ -52,9 +57,22 @@ def content_notes(folder: Path, record: Record, export: Export) -> Iterator[str]
     for path in (folder / name for name in record.files if name.endswith(LISTED)):
         if path.is_file() and _changed(path, record):
             yield f"changed: {path.name} is not as it was built"
+    scene = folder / scene_name(record.name, record.effect)
+    if record.effect.stage == "canvas" and scene.name in record.files and scene.is_file() and is_older(scene, record):
+        yield f"older: {scene.name} has a newer version. Delete it and build again to get that"
+    if record.bake and export.values["mask"] != "none" and (degrees := _turned(record, export)) >= 1:
+        yield (
+            f"stale: snow_direction is tuned {degrees:.0f} degrees away from the one that the mask was baked for. "
+            "Run `shaderkit preset pull` and build, to bake it again"
+        )
     if export.material.suffix == ".tres" and "next_pass" in embedded(export.material):
         yield "not checked: the material's next pass"
     yield from (f"not checked: {each.message}" for each in export.unseen if each.file == export.material)
+
+
+def _turned(record: Record, export: Export) -> float:
+    baked, tuned = (normalize(np.array(values["snow_direction"])) for values in (record.values, export.values))
+    return float(np.degrees(np.arccos(np.clip(baked @ tuned, -1, 1))))
 
 
 def _changed(path: Path, record: Record) -> bool:

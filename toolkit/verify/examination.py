@@ -19,7 +19,6 @@ from toolkit.files.text import read_text
 from toolkit.language.source import LocatedError
 from toolkit.parameters import Parameter, Value
 from toolkit.presets.values import same
-from toolkit.stage.scenes import CanvasScene
 from toolkit.targets import find_target, is_unity
 from toolkit.targets.base import Asset, Export, Finding
 from toolkit.verify import probes
@@ -29,7 +28,7 @@ from toolkit.verify.compare import MOST_EXCUSED, Comparison, Drawing, Expectatio
 from toolkit.verify.contents import content_notes, content_problems
 from toolkit.verify.coverage import covering
 from toolkit.verify.maps import map_faults
-from toolkit.verify.trials import BRIEF, Trial, extreme_trials, own_trials, thinned, varied_trials
+from toolkit.verify.trials import BRIEF, Trial, extreme_trials, own_trials, surroundings_trials, thinned, varied_trials
 from toolkit.verify.verdict import Problem, Status, Tuned, Verdict
 from toolkit.workers import thread_map
 
@@ -148,6 +147,7 @@ class Examination:
         }
         own = own_trials(effect, values, legal, textures)
         expectations = self._expected(own) + self._expected_of_effect(varied_trials)[:BRIEF]
+        expectations += self._expected_of_effect(surroundings_trials)
         if strays:  # no model holds out there, so the shader is its own reference, which leaves NaN to be found
             trial = replace(own[1], name="values out of range", changed={})
             expectations.append(Expectation(trial, partial(self._draw, self.export)))
@@ -172,10 +172,7 @@ class Examination:
 
     def _draw(self, export: Export, trial: Trial) -> Drawing:
         """The shader gets bare pixels: how they are sampled is for its hints and the import settings to decide."""
-        scene = trial.scene
-        if self.record.target == "godot3" and isinstance(scene, CanvasScene):  # there, scale stretches the waves
-            scene = replace(scene, scale=(1, 1))
-        return export.draw(scene, trial.changed, {name: each.pixels for name, each in trial.textures.items()})
+        return export.draw(trial.scene, trial.changed, {name: each.pixels for name, each in trial.textures.items()})
 
     # The checks
 

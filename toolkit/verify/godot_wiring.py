@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolkit.build.record import Record
+from toolkit.presets.values import same
 from toolkit.targets.base import Export, Finding
+from toolkit.targets.detect import time_rollover
 from toolkit.targets.godot_materials import PREFIXES, preset_value, stored
 from toolkit.targets.godot_paths import locate
-from toolkit.targets.godot_resources import Reference, Resource, read_resource
+from toolkit.targets.godot_resources import Reference, Resource, Section, read_resource
+from toolkit.targets.godot_scenes import scene_name
+from toolkit.verify.water_scene import water_scene_findings
 
 CHANNELS = {f"process/channel_remap/{name}": index for index, name in enumerate(("red", "green", "blue", "alpha"))}
 
@@ -20,8 +24,13 @@ def godot_findings(folder: Path, record: Record, export: Export) -> Iterator[Fin
     for path in sorted(folder.glob("*.tscn")):
         scene = read_resource(path)
         yield from _undeclared(path, scene)
-        if path.name in record.files and not path.name.startswith("demo") and not _uses(scene, export.material):
+        if path.name != scene_name(record.name, record.effect):
+            continue
+        if (node := _user(scene, export.material)) is None:
             yield Finding(path, f"no node has the material {export.material.name}. Assign it again.")
+        elif record.effect.stage == "canvas":
+            yield from water_scene_findings(path, scene, node, record)
+    yield from _clock(folder, export)
 
 
 def embedded(material: Path) -> dict[str, int]:
@@ -62,7 +71,21 @@ def _undeclared(path: Path, scene: Resource) -> Iterator[Finding]:
             yield Finding(path, f"refers to {entry.text}, which no [ext_resource] declares.", entry.line)
 
 
-def _uses(scene: Resource, material: Path) -> bool:
-    values = (entry.value for part in scene.sections if part.tag == "node" for entry in part.entries.values())
-    headings = filter(None, map(scene.external, values))
-    return any(locate(heading, material.parent).resolve() == material.resolve() for heading in headings)
+def _user(scene: Resource, material: Path) -> Section | None:
+    """The first node that has the material."""
+    for node in (part for part in scene.sections if part.tag == "node"):
+        headings = filter(None, (scene.external(entry.value) for entry in node.entries.values()))
+        if any(locate(heading, material.parent).resolve() == material.resolve() for heading in headings):
+            return node
+    return None
+
+
+def _clock(folder: Path, export: Export) -> Iterator[Finding]:
+    loop, rollover = export.values.get("loop_seconds"), time_rollover(folder)
+    if loop and rollover and not export.values["use_manual_time"] and not same(round(rollover / loop) * loop, rollover):
+        message = (
+            f"loop_seconds is {loop:g}, but the project's clock wraps after {rollover:g} s, so the waves would jump. "
+            "Run `shaderkit build`, or set it to that."
+        )
+        entry = stored(read_resource(export.material)).get("loop_seconds")
+        yield Finding(export.material, message, entry.line if entry else None)

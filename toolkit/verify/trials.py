@@ -44,6 +44,16 @@ SPATIAL_SHOTS = (
     ((-71, 97, 168), (1.3, 0.8, 0.9), (12, 71)),
 )
 
+# What a game puts around the default water. The ambient lights are ones that Godot's 8-bit copy holds exactly.
+NIGHT, TINT = (60 / 51, 0.4, 0.05), (0.9, 0.45, 0.7, 1.0)
+SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
+    "at night": {"ambient": NIGHT},
+    "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
+    "faded, in a transparent viewport": {"color": (*TINT[:3], 0.6), "backdrop": probes.backdrop(CANVAS_SIZE, 0.5)},
+    "at night in HDR": {"ambient": NIGHT, "hdr": True},
+    "in an empty viewport": {"ambient": NIGHT, "backdrop": probes.backdrop(CANVAS_SIZE, 0)},
+}
+
 # Sliders that do nothing until a switch is on that is off in most trials.
 SWITCHES = {"manual_time": "use_manual_time"}
 
@@ -53,6 +63,7 @@ SPANS: Mapping[tuple[str, str], Mapping[str, tuple[Any, Any]]] = {
         "depth": (15, 70),
         "foam_width": (1.5, 5),
         "manual_time": (1, 900),
+        "loop_seconds": (900, 3000),
         "ripple_size": (50, 220),
         "shine_amount": (0.5, 1),
         "shine_position": (30, 120),
@@ -122,6 +133,14 @@ def varied_trials(effect: Effect) -> list[Trial]:
     return trials
 
 
+def surroundings_trials(effect: Effect) -> list[Trial]:
+    """The first varied trial again, in a game's lights and viewports. Classic water takes no notice of those."""
+    if (effect.name, effect.style) != ("water", "default"):
+        return []
+    base = varied_trials(effect)[0]
+    return [replace(base, name=name, scene=replace(base.scene, **parts)) for name, parts in SURROUNDINGS.items()]
+
+
 def extreme_trials(effect: Effect) -> list[Trial]:
     """For hand edits, which may go wrong only far from the usual values. Each slider stands at each of its ends."""
     sliders = [row for row in effect.parameters if row.scope != "build" and row.kind in ("float", "vec2")]
@@ -189,7 +208,9 @@ def _series(row: Parameter, place: int, span: tuple[Any, Any]) -> list[Value]:
         size = len(row.choices)
         return [row.choices[(turn + (turn // 4) * (size == 2) + 1) % size] for turn in turns]
     if row.kind == "bool":
-        return [turn != VARIED - 1 if row.default else turn % 4 == 1 for turn in turns]
+        return [
+            turn != VARIED - 1 if row.default else turn % 4 == 1 + (row.name not in SWITCHES.values()) for turn in turns
+        ]
 
     # Each component visits every part of its span once, in an order of its own.
     order = uniform(f"{row.name} order", count, np.size(row.default)).argsort(0, kind="stable")
@@ -217,14 +238,18 @@ def _canvas_scene(values: Values, shot: int, aimed: bool, span: float) -> Canvas
     zoom, waterline, (left, right, bottom), time = CANVAS_SHOTS[shot % len(CANVAS_SHOTS)]
     zoom /= span
     width, height = np.divide(CANVAS_SIZE, zoom).tolist()
-    # The view's corner, measured from the node's.
-    x = values.get("shine_position", 0) - 0.6 * width if aimed else 0
-    x = max(x, 0) - left * width
-    y = values.get("horizon", 0.3 * height) - waterline * height
+    # The view's corner, measured from the node's. A line in the world may lie anywhere, and the node goes to it.
+    horizon = values.get("horizon", 0.3 * height)
+    line = 0.2 * height if values.get("world_space") else max(horizon, 0)
+    x, y = -left * width, line - waterline * height
     # The node's corners lie on the rasteriser's grid, so that snapping them to it moves nothing.
     edges = x, y, width * (1 - right), height * (1 - bottom)
     x, y, width, height = (round(edge * zoom * 256) / 256 / zoom for edge in edges)
     corner = (600 * uniform(f"corner {shot}", 2) - 300).tolist()
+    if aimed and "shine_position" in values:
+        corner[0] = values["shine_position"] - 0.6 * width - x
+    if values.get("world_space"):
+        corner[1] = horizon - line
     rect = (corner[0], corner[1], x + width, y + height)
     pan, scale = (corner[0] + x, corner[1] + y), NODE_SCALES[shot % len(NODE_SCALES)]
     return CanvasScene(probes.backdrop(CANVAS_SIZE), rect, pan, zoom, time, scale)

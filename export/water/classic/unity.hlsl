@@ -34,11 +34,11 @@ float4 frag(Varyings input) : SV_Target {
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
     float2 screen = 0.5 + screen_axes() * input.projected.xy / input.projected.w;
     Water water = find_water(screen, input.uv, _Time.y);
-    float4 behind = float4(read_screen(to_texture(water.behind)), 1.0);
-    float4 mirrored = float4(read_screen(to_texture(water.mirror)), 1.0);
+    float4 behind = float4(read_screen(to_texture(water.behind)).rgb, 1.0);
+    float4 mirrored = float4(read_screen(to_texture(water.mirror)).rgb, 1.0);
     float4 color = paint_water(water, behind, mirrored);
 
     // Translucent colours are blended here, since a Linear project would blend them in linear light.
-    color = float4(lerp(screen_srgb(to_texture(screen)), color.rgb, color.a), 1.0);
+    color = float4(lerp(screen_srgb(to_texture(screen)).rgb, color.rgb, color.a), 1.0);
     return FROM_SRGB(color);
 }

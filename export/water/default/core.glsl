@@ -1,9 +1,10 @@
-// Points are in pixels from the water's top left corner, with y down. Textures are addressed the same way up.
+// Points are in pixels, with y down. Textures are addressed the same way up.
 
-// How far through its cycle each motion is. Godot's clock starts again every hour, so each rate, in cycles
-// a second, is rounded to a whole number of cycles an hour. Nothing jumps when the clock does.
-vec4 cycles(vec4 rates, float time) {
-	return fract(floor(rates * 3600.0 + 0.5) * fract(time / 3600.0));
+// How far through its cycle each motion is. The clock starts again every `period` seconds, so each rate, in cycles
+// a second, is rounded to a whole number of cycles in that time, and never to none. Nothing jumps when the clock does.
+vec4 cycles(vec4 rates, float time, float period) {
+	vec4 whole = sign(rates) * max(floor(abs(rates) * period + 0.5), 1.0);
+	return fract(whole * fract(time / period));
 }
 
 // The centre of the art pixel that holds a point.
@@ -22,14 +23,15 @@ vec2 ripple_uv(float x, float below, vec2 size) {
 	return vec2(x, 20.0 * sqrt(max(below + 16.0, 1.0))) / size;
 }
 
-// 1 on the screen, falling to 0 before its top or bottom edge, beyond which there is nothing to reflect.
-float on_screen(float y, float margin) {
-	return smoothstep(0.0, margin, min(y, 1.0 - y));
+// 1 on the screen, falling to 0 before its top or bottom edge. Only turned water reflects from past its sides.
+float on_screen(vec2 uv, float margin) {
+	vec2 inside = min(uv, 1.0 - uv);
+	return smoothstep(0.0, margin, inside.y) * smoothstep(-margin, 0.0, inside.x);
 }
 
 // Near 1 only for the brightest things, such as the sun, which a tinted reflection would turn to mud.
 float glare(vec3 color) {
-	float brightness = dot(color, color) / 3.0;
+	float brightness = min(dot(color, color) / 3.0, 1.0);
 	return brightness * brightness * brightness;
 }
 

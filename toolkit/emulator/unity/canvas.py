@@ -1,8 +1,10 @@
-"""Draws a 2D scene as Unity would: the node is a Quad, scaled to its rectangle, before an orthographic camera."""
+"""Draws a 2D scene as Unity would: the node is a square sprite, scaled to its rectangle, before an orthographic camera."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, linear_to_srgb, srgb_to_linear
+from toolkit.arrays import Floats, in_linear_light, linear_to_srgb
 from toolkit.emulator.unity.programs import Platform, UnityShader, is_surface
 from toolkit.emulator.unity.stages import Draw, Material, View
 from toolkit.language.shaderlab import Block
@@ -25,8 +27,8 @@ QUAD = {
     "POSITION0": np.stack([RECT_UV[0] - 0.5, 0.5 - RECT_UV[1]]),
     "NORMAL0": np.array([[0], [0], [-1]]),
     "TEXCOORD0": np.stack([RECT_UV[0], 1 - RECT_UV[1]]),
-    "COLOR0": np.ones((4, 1)),
 }
+LIGHT_SHARES = (0.4, 0.3, 0.2, 0.1)  # of the ambient light in each blend style, so that a mistake in any of them shows
 
 
 def draw_canvas(
@@ -46,28 +48,38 @@ def draw_canvas(
     projection = 2 * canvas_projection(scene) @ to_pixels  # the same view, but with w not 1, as in perspective
     view = View(model, projection, np.array([0, 0, -10]), canvas_size(scene), scene.time)
 
-    target = scene.backdrop.copy()
-    if platform.linear:
-        target[..., :3] = srgb_to_linear(target[..., :3])
-    passes, screens = shader.passes, {}
+    def held(colors: Floats) -> Floats:
+        """sRGB colours and their alphas, in the project's colour space."""
+        return in_linear_light(colors) if platform.linear else colors
+
+    target, color = held(scene.backdrop), held(np.array(scene.color))
+    passes, screens, values = shader.passes, {}, dict[str, tuple[float, ...]]()
     if shader.urp:
         name, light_modes = RENDERERS[renderer]
         drawn = shader.with_light_mode(*light_modes)
         passes, screens = [drawn] if drawn else [], {name: Texture(target, nearest=True)}
+    if shader.urp and renderer == "2D":  # as in Unity 6. Elsewhere the colour is in the vertices
+        values, color = {"unity_SpriteColor": tuple(color), "unity_SpriteProps": (1, 1, 0, 0)}, np.ones(4)
+        values["_HDREmulationScale"] = (2,)
+        for style, share in enumerate(LIGHT_SHARES if scene.ambient else ()):
+            light = held(np.append(scene.ambient or (), 1)) * share / 2
+            screens[f"_ShapeLightTexture{style}"] = Texture(light[None, None])
+            values[f"_ShapeLightBlendFactors{style}"] = (1 - style % 2, style % 2)
+            material = replace(material, keywords=material.keywords | {f"USE_SHAPE_LIGHT_TYPE_{style}"})
     for each in passes:
         if each.grab:  # a plain copy of the render target, whose first row is at v = 0
             screens[each.grab] = Texture(target[::-1] if platform.top_row_first else target, nearest=True)
         elif is_surface(each) or not each.program:
             raise UnsupportedShaderError(each.span, "in 2D, the emulator runs only vertex and fragment programs.")
         else:
-            target = _drawn_over(target, Draw(shader, each, material, platform, view, dict(screens)))
+            target = _drawn_over(target, Draw(shader, each, material, platform, view, dict(screens), values), color)
     if platform.linear:
         target = np.dstack([linear_to_srgb(target[..., :3]), target[..., 3]])
     return target
 
 
-def _drawn_over(target: Floats, draw: Draw) -> Floats:
-    varyings = draw.vertices(QUAD)
+def _drawn_over(target: Floats, draw: Draw, vertex_color: Floats) -> Floats:
+    varyings = draw.vertices(QUAD | {"COLOR0": vertex_color[:, None]})
     fragments = rasterize(draw.upright(varyings["SV_POSITION0"]), RECT_TRIANGLES, draw.view.size, draw.cull)
     if not len(fragments):
         return target

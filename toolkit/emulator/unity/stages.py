@@ -1,7 +1,7 @@
 """Runs one pass: binds the engine's and the material's values, then feeds each stage by its semantics."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -57,7 +57,8 @@ class Draw:
     material: Material
     platform: Platform
     view: View
-    screens: Mapping[str, Texture]  # the engine's copies of the screen, by name
+    screens: Mapping[str, Texture]  # the engine's copies of the screen and its light textures, by name
+    renderer_values: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
 
     @cached_property
     def program(self) -> Program:
@@ -163,7 +164,9 @@ class Draw:
                 flags = {"encoded": image.texture.srgb and not self.platform.linear, "swizzled": image.normal_map}
                 bound[name] = {"map": image.texture} | {flag: np.array([on]) for flag, on in flags.items()}
             elif isinstance(kind, Numeric) and not kind.is_matrix:
-                bound[name] = fitted(floats(self._texel_size(name) or self.numbers(name)), kind)
+                bound[name] = fitted(
+                    floats(self.renderer_values.get(name) or self._texel_size(name) or self.numbers(name)), kind
+                )
         return bound
 
     def _texture(self, name: str) -> Imported:

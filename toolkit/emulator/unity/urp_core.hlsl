@@ -13,6 +13,8 @@
 #define SAMPLE_TEXTURE2D_X SAMPLE_TEXTURE2D
 #define SAMPLE_TEXTURE2D_X_LOD SAMPLE_TEXTURE2D_LOD
 
+float4 unity_SpriteColor, unity_SpriteProps;
+
 struct VertexPositionInputs { float3 positionWS, positionVS; float4 positionCS, positionNDC; };
 struct VertexNormalInputs { float3 tangentWS, bitangentWS, normalWS; };
 
