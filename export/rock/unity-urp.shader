@@ -15,9 +15,12 @@ Shader "Shaderkit/URP/${name}" {
         HLSLINCLUDE
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+        #if defined(LOD_FADE_CROSSFADE)
+            #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/LODCrossFade.hlsl"
+        #endif
         #include "${include}"
 
-        // The SRP Batcher needs every value in this one buffer, the same in each pass.
+        // The SRP Batcher needs every value in this one buffer, the same in each pass. DOTS instances share it too.
         CBUFFER_START(UnityPerMaterial)
             ${uniforms}
         CBUFFER_END
@@ -40,7 +43,7 @@ Shader "Shaderkit/URP/${name}" {
             UNITY_SETUP_INSTANCE_ID(input);
             UNITY_TRANSFER_INSTANCE_ID(input, output);
             UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
-            output.positionWS = world_position(input);
+            output.positionWS = world_position(input.positionOS.xyz, UNITY_MATRIX_M);
             output.positionCS = TransformWorldToHClip(output.positionWS);
             output.normalWS = TransformObjectToWorldNormal(input.normalOS);
             rock_vertex(input, output);
@@ -88,8 +91,10 @@ Shader "Shaderkit/URP/${name}" {
                 #pragma target 4.5 PROBE_VOLUMES_L2
             #endif
             #pragma multi_compile_fog
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
             #pragma instancing_options renderinglayer
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
 
             Varyings lit_vert(Attributes input) {
                 Varyings output = vert(input);
@@ -132,6 +137,9 @@ Shader "Shaderkit/URP/${name}" {
             float4 lit_frag(Varyings input) : SV_Target {
                 UNITY_SETUP_INSTANCE_ID(input);
                 UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
                 Rock rock = rock_fragment(input);
                 InputData data = lighting_input(input, rock.normal);
 
@@ -161,19 +169,26 @@ Shader "Shaderkit/URP/${name}" {
             #pragma fragment shadow_frag
             #pragma shader_feature_local IF_SNOW
             #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
 
             float3 _LightDirection;
             float3 _LightPosition;
 
-            float4 shadow_vert(Attributes input) : SV_POSITION {
-                Varyings output = vert(input);
+            struct ShadowVaryings {
+                float4 positionCS : SV_POSITION;
+                UNITY_VERTEX_INPUT_INSTANCE_ID // each instance has its own LOD fade
+            };
+
+            ShadowVaryings shadow_vert(Attributes input) {
+                Varyings rock = vert(input);
                 #if defined(_CASTING_PUNCTUAL_LIGHT_SHADOW)
-                    float3 to_light = normalize(_LightPosition - output.positionWS);
+                    float3 to_light = normalize(_LightPosition - rock.positionWS);
                 #else
                     float3 to_light = _LightDirection;
                 #endif
-                float4 positionCS = TransformWorldToHClip(ApplyShadowBias(output.positionWS, output.normalWS, to_light));
+                float4 positionCS = TransformWorldToHClip(ApplyShadowBias(rock.positionWS, rock.normalWS, to_light));
 
                 // A rock behind the light's near plane still casts a shadow.
                 #if UNITY_REVERSED_Z
@@ -181,10 +196,18 @@ Shader "Shaderkit/URP/${name}" {
                 #else
                     positionCS.z = max(positionCS.z, UNITY_NEAR_CLIP_VALUE * positionCS.w);
                 #endif
-                return positionCS;
+
+                ShadowVaryings output = (ShadowVaryings)0;
+                UNITY_TRANSFER_INSTANCE_ID(input, output);
+                output.positionCS = positionCS;
+                return output;
             }
 
-            float4 shadow_frag() : SV_Target {
+            float4 shadow_frag(ShadowVaryings input) : SV_Target {
+                UNITY_SETUP_INSTANCE_ID(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
                 return 0;
             }
             ENDHLSL
@@ -200,9 +223,15 @@ Shader "Shaderkit/URP/${name}" {
             #pragma vertex vert
             #pragma fragment depth_frag
             #pragma shader_feature_local IF_SNOW
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
 
             float depth_frag(Varyings input) : SV_Target {
+                UNITY_SETUP_INSTANCE_ID(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
                 return input.positionCS.z;
             }
             ENDHLSL
@@ -218,17 +247,111 @@ Shader "Shaderkit/URP/${name}" {
             #pragma fragment normals_frag
             #pragma shader_feature_local IF_SNOW
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
             #pragma multi_compile_instancing
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
 
             float4 normals_frag(Varyings input) : SV_Target {
                 UNITY_SETUP_INSTANCE_ID(input);
                 UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
                 float3 normalWS = rock_fragment(input).normal;
                 #if defined(_GBUFFER_NORMALS_OCT)
                     return float4(PackFloat2To888(saturate(PackNormalOctQuadEncode(normalWS) * 0.5 + 0.5)), 0.0);
                 #else
                     return float4(normalWS, 0.0);
                 #endif
+            }
+            ENDHLSL
+        }
+
+        // How far each pixel has moved since the last frame, for temporal anti-aliasing and motion blur.
+        Pass {
+            Name "MotionVectors"
+            Tags { "LightMode" = "MotionVectors" }
+            ColorMask RG
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex motion_vert
+            #pragma fragment motion_frag
+            #pragma shader_feature_local IF_SNOW
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma multi_compile_instancing
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
+
+            struct MotionVaryings {
+                float4 positionCS : SV_POSITION;
+                float4 now : TEXCOORD0; // both in clip space, without the anti-aliasing's jitter
+                float4 before : TEXCOORD1;
+                UNITY_VERTEX_INPUT_INSTANCE_ID
+                UNITY_VERTEX_OUTPUT_STEREO
+            };
+
+            MotionVaryings motion_vert(float3 last_pose : TEXCOORD4, Attributes input) {
+                Varyings rock = vert(input);
+                MotionVaryings output = (MotionVaryings)0;
+                UNITY_TRANSFER_INSTANCE_ID(input, output);
+                UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
+                output.positionCS = rock.positionCS;
+
+                // Unity 2022 draws this pass a little nearer than the depth that it is tested against.
+                #if UNITY_VERSION < 60000000 && UNITY_REVERSED_Z
+                    output.positionCS.z -= unity_MotionVectorsParams.z * output.positionCS.w;
+                #elif UNITY_VERSION < 60000000
+                    output.positionCS.z += unity_MotionVectorsParams.z * output.positionCS.w;
+                #endif
+
+                // Only a skinned mesh brings its last pose. Snow lifts the old vertex too, or the lift would be motion.
+                bool skinned = unity_MotionVectorsParams.x == 1.0;
+                float3 beforeWS = world_position(skinned ? last_pose : input.positionOS.xyz, UNITY_PREV_MATRIX_M);
+                output.now = mul(_NonJitteredViewProjMatrix, float4(rock.positionWS, 1.0));
+                output.before = mul(_PrevViewProjMatrix, float4(beforeWS, 1.0));
+                return output;
+            }
+
+            float4 motion_frag(MotionVaryings input) : SV_Target {
+                UNITY_SETUP_INSTANCE_ID(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
+                float2 moved = 0.5 * (input.now.xy / input.now.w - input.before.xy / input.before.w); // in screen UVs
+                #if UNITY_UV_STARTS_AT_TOP
+                    moved.y = -moved.y;
+                #endif
+                bool forced_still = unity_MotionVectorsParams.y == 0.0; // the renderer's Force No Motion
+                return forced_still ? 0.0 : float4(moved, 0.0, 0.0);
+            }
+            ENDHLSL
+        }
+
+        // The 2D Renderer has no 3D lights. Unlit, the rock would look flat, so a fixed light shows its shape.
+        Pass {
+            Name "Universal2D"
+            Tags { "LightMode" = "Universal2D" }
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex vert
+            #pragma fragment fixed_light_frag
+            #pragma shader_feature_local IF_SNOW
+            #pragma multi_compile _ LOD_FADE_CROSSFADE
+            #pragma multi_compile_instancing
+            #include_with_pragmas "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DOTS.hlsl"
+
+            float4 fixed_light_frag(Varyings input) : SV_Target {
+                UNITY_SETUP_INSTANCE_ID(input);
+                UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
+                #if defined(LOD_FADE_CROSSFADE)
+                    LODFadeCrossFade(input.positionCS);
+                #endif
+                Rock rock = rock_fragment(input);
+                float3 to_light = float3(-0.48, 0.64, -0.6); // left, up and toward a 2D camera
+                float light = 0.6 + 0.4 * dot(rock.normal, to_light);
+                float4 color = TO_LINEAR(float4(rock.color, 1.0));
+                return FROM_LINEAR(float4(color.rgb * light, 1.0));
             }
             ENDHLSL
         }

@@ -13,6 +13,11 @@ DIRECT3D = "SHADER_API_D3D11 UNITY_UV_STARTS_AT_TOP=1"
 BUILT_IN = "UNITY_PASS_FORWARDBASE DIRECTIONAL UNITY_PBS_USE_BRDF1"
 # Unity's preprocessor expands a macro's argument before pasting it, and cpp does not.
 PASTED = "UNITY_BUILTINS_WITH_WORLDTOOBJECTARRAYArray=unity_Builtins0Array"
+# It also expands arguments before it counts them, which the lightmaps of DOTS instancing rely on.
+LATE_COUNT = """
+#undef SAMPLE_TEXTURE2D_ARRAY
+#define SAMPLE_TEXTURE2D_ARRAY(...) PLATFORM_SAMPLE_TEXTURE2D_ARRAY(__VA_ARGS__)
+"""
 PROFILES = {"vertex": ("vert", "vs_5_0"), "fragment": ("frag", "ps_5_0")}
 
 # Unity generates the code around a surface shader. This is as much of it as makes the compilers use every part.
@@ -67,6 +72,7 @@ def unity_version(includes):
 
 def pass_text(each):
     text = "\n".join(source.text for source in (*each.includes, each.program))
+    text = text.replace("#include_with_pragmas", "#include")
     if is_surface(each):
         custom = re.search(r"o\.(\w+) = ", text)[1]
         output = re.search(r"inout (SurfaceOutput\w*)", text)[1]
@@ -87,12 +93,16 @@ def compile_pass(each, includes, keywords, scratch, stages=tuple(PROFILES)):
 def for_vkd3d(code, entry):
     """vkd3d takes a shadow comparison to give four numbers, and passes no instance number between stages."""
     code = re.sub(r"float\((?=\w+\.SampleCmp)", "(float)(", "".join(reachable(declarations(code), entry)))
+    # With half as float, the cross-fade's call fits two overloads.
+    code = re.sub(r"(CopySign\(d, .*)\);", r"\1, true);", code)
     return code.replace("SV_InstanceID", "INSTANCE")
 
 
 def stage_code(each, stage, includes, keywords, extra="", api=DIRECT3D):
     """One stage of a pass as plain HLSL, and its entry's name. `extra` is code to add, and may name another entry."""
     text = pass_text(each) + extra
+    if "DOTS_INSTANCING_ON" in keywords:
+        text = text.replace('/Core.hlsl"', f'/Core.hlsl"{LATE_COUNT}')
     defines = f"{PLATFORM} {PASTED} {api} UNITY_VERSION={unity_version(includes)} SHADER_STAGE_{stage.upper()}".split()
     defines += [*keywords, *(f"{word}_KEYWORD_DECLARED" for word in keywords), *(BUILT_IN.split() if each.cg else ())]
     code = preprocessed(text, [Path(each.program.name).parent, includes, includes / "CGIncludes"], defines)

@@ -146,7 +146,7 @@ def test_a_damaged_material_names_its_cause(rock, was, now, cause):
         (".mat", ":\n  - IF_SNOW", ": []", "the keyword IF_SNOW disagree"),
         (".mat", "_Wetness:", "_Wetnes:", "Did you mean _Wetness?"),
         (".mat", "_Space: 0", "_Space: 2", "must be a whole number below 2"),
-        (".mat", r"disabledShaderPasses: \[\]", "disabledShaderPasses:\n  - SHADOWCASTER", "switches off"),
+        (".mat", "- MOTIONVECTORS", "- SHADOWCASTER", "switches off"),
         (".shader.meta", r"guid: \w+", "guid: " + "a" * 32, "does not refer to the guid"),
         ("albedo.png.meta", r"guid: \w+", "guid: " + "a" * 32, "whose file is missing"),
         (".hlsl.meta", r"guid: \w+", "guid: 12", "no guid of 32 hex digits"),
@@ -160,8 +160,13 @@ def test_wrong_wiring_is_found(rock, edit, suffix, was, now, said):
     assert said in message
 
 
-def test_urp_may_switch_off_a_pass_that_we_do_not_have(rock):
-    rewrite(rock, lambda text: text.replace("disabledShaderPasses: []", "disabledShaderPasses:\n  - MOTIONVECTORS"))
+def test_a_rock_at_rest_is_spared_its_motion_pass(rock):
+    assert read_material(rock).settings["disabledShaderPasses"] == ["MOTIONVECTORS"]
+    assert findings(rock) == []
+
+
+def test_urp_may_switch_off_a_pass_that_we_do_not_have(rock, edit):
+    edit(rock.parent, "- MOTIONVECTORS", "- TransparentBackface", [".mat"])
     assert findings(rock) == []
 
 

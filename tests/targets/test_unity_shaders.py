@@ -61,7 +61,7 @@ def test_urp_shaders_suit_the_srp_batcher(built, preset):
     ("preset", "modes"),
     [
         ("lake", "Universal2D UniversalForward"),
-        ("snowy-rock", "UniversalForwardOnly ShadowCaster DepthOnly DepthNormalsOnly Meta"),
+        ("snowy-rock", "UniversalForwardOnly ShadowCaster DepthOnly DepthNormalsOnly MotionVectors Universal2D Meta"),
     ],
 )
 def test_urp_finds_the_passes_that_it_draws(built, preset, modes):
@@ -70,10 +70,18 @@ def test_urp_finds_the_passes_that_it_draws(built, preset, modes):
     assert {each.tags["renderpipeline"] for each in passes} == {"UniversalPipeline"}
 
 
-def test_every_pass_of_the_urp_rock_has_the_snow_and_all_but_meta_are_instanced(built):
+def test_every_pass_of_the_urp_rock_has_the_snow_and_all_but_meta_are_instanced_and_fade(built):
     for each in shader_of(built("snowy-rock", "unity-urp")).passes:
-        assert "#pragma shader_feature_local IF_SNOW" in each.program.text
-        assert ("#pragma multi_compile_instancing" in each.program.text) == (each.name != "Meta")
+        text = each.program.text
+        assert "#pragma shader_feature_local IF_SNOW" in text
+        for needed in (
+            "#pragma multi_compile_instancing",
+            r'#include_with_pragmas ".*/DOTS.hlsl"',
+            "#pragma multi_compile _ LOD_FADE_CROSSFADE",
+            # The object's matrix and its fade are both looked up by the instance.
+            r"(?s)SV_Target {\s+UNITY_SETUP_INSTANCE_ID\(input\);.*LODFadeCrossFade\(input.positionCS\)",
+        ):
+            assert bool(re.search(needed, text)) == (each.name != "Meta"), (each.name, needed)
 
 
 @pytest.mark.parametrize("target", UNITY_TARGETS)

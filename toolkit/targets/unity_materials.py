@@ -47,7 +47,10 @@ def material_text(asset: Asset, guids: Mapping[str, str]) -> str:
     material = Material(guids[f"{asset.name}.shader"], {}, textures, keywords)
     for row in property_rows(effect):
         store(material.numbers, row, values[row.name])
-    empty = fill(source("unity", "material.mat"), name=asset.name, instancing=int(effect.stage == "spatial"))
+    spatial = effect.stage == "spatial"
+    # Switched off, this pass is still drawn for objects that move. Switched on, it is drawn for all of them.
+    disabled = "[MOTIONVECTORS]" if spatial else "[]"
+    empty = fill(source("unity", "material.mat"), name=asset.name, instancing=int(spatial), disabled=disabled)
     return _rewritten(empty, Path(asset.name), material)
 
 

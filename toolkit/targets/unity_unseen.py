@@ -19,7 +19,9 @@ from toolkit.targets.unity_yaml import branch
 
 CONDITIONS = {"if", "ifdef", "ifndef", "elif", "else", "endif"}
 UNLIT_OUTPUTS = re.compile(r"[eE]mission|[aA]lpha|Occlusion|[sS]pecular|Gloss|clearCoat\w+")
-UNRUN_WORDS = re.compile(r"UNITY_\w*(INSTANCE|STEREO)\w*|OUTPUT_LIGHTMAP_UV|ApplyShadowBias|UniversalFragment\w+")
+UNRUN_WORDS = re.compile(
+    r"UNITY_\w*(INSTANCE|STEREO)\w*|OUTPUT_LIGHTMAP_UV|ApplyShadowBias|UniversalFragment\w+|include_with_pragmas"
+)
 
 
 def unseen(shader: UnityShader, programs: Mapping[Block, Program], keywords: Sequence[str]) -> Iterator[Finding]:

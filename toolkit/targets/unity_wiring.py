@@ -81,6 +81,7 @@ def _against_properties(material: Material, path: Path, shader: UnityShader, eff
 def _disabled_passes(material: Material, path: Path, shader: UnityShader) -> Iterator[Finding]:
     """Passes are switched off by their light modes. A surface shader's are made by Unity."""
     modes = {each.tags.get("lightmode", "Always").lower() for each in shader.passes}
+    modes.discard("motionvectors")  # which Unity draws all the same for whatever moves
     if any(map(is_surface, shader.passes)):
         modes |= {"forwardbase", "forwardadd", "deferred", "shadowcaster", "meta"}
     for mode in map(str, material.settings.get("disabledShaderPasses") or ()):

@@ -26,8 +26,8 @@ struct Rock {
     float metal;
 };
 
-float3 world_position(Attributes input) {
-    return TransformObjectToWorld(input.positionOS.xyz);
+float3 world_position(float3 positionOS, float4x4 model) {
+    return mul(model, float4(positionOS, 1.0)).xyz;
 }
 
 void rock_vertex(Attributes input, inout Varyings output) {

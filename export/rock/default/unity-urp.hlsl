@@ -25,9 +25,10 @@ float3 to_world(float3 v, float w) {
 }
 
 // Every pass places its vertices with this, so shadows and depth rise with the snow.
-float3 world_position(Attributes input) {
-    float3 bare = to_world(input.positionOS.xyz, 1.0);
-    return flip_x(bare + snow_lift(bare, to_world(float3(0.0, 0.0, 0.0), 1.0)));
+float3 world_position(float3 positionOS, float4x4 model) {
+    float3 bare = flip_x(mul(model, float4(positionOS, 1.0)).xyz);
+    float3 origin = flip_x(mul(model, float4(0.0, 0.0, 0.0, 1.0)).xyz);
+    return flip_x(bare + snow_lift(bare, origin));
 }
 
 void rock_vertex(Attributes input, inout Varyings output) {

@@ -53,18 +53,18 @@ def draw_canvas(
         return in_linear_light(colors) if platform.linear else colors
 
     target, color = held(scene.backdrop), held(np.array(scene.color))
-    passes, screens, values = shader.passes, {}, dict[str, tuple[float, ...]]()
+    passes, screens, values = shader.passes, {}, dict[str, Floats]()
     if shader.urp:
         name, light_modes = RENDERERS[renderer]
         drawn = shader.with_light_mode(*light_modes)
         passes, screens = [drawn] if drawn else [], {name: Texture(target, nearest=True)}
     if shader.urp and renderer == "2D":  # as in Unity 6. Elsewhere the colour is in the vertices
-        values, color = {"unity_SpriteColor": tuple(color), "unity_SpriteProps": (1, 1, 0, 0)}, np.ones(4)
-        values["_HDREmulationScale"] = (2,)
+        values, color = {"unity_SpriteColor": color, "unity_SpriteProps": np.array([1, 1, 0, 0])}, np.ones(4)
+        values["_HDREmulationScale"] = np.array(2.0)
         for style, share in enumerate(LIGHT_SHARES if scene.ambient else ()):
             light = held(np.append(scene.ambient or (), 1)) * share / 2
             screens[f"_ShapeLightTexture{style}"] = Texture(light[None, None])
-            values[f"_ShapeLightBlendFactors{style}"] = (1 - style % 2, style % 2)
+            values[f"_ShapeLightBlendFactors{style}"] = np.eye(2)[style % 2]
             material = replace(material, keywords=material.keywords | {f"USE_SHAPE_LIGHT_TYPE_{style}"})
     for each in passes:
         if each.grab:  # a plain copy of the render target, whose first row is at v = 0

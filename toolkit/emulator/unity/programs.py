@@ -24,6 +24,7 @@ STAND_INS = {
     "AutoLight.cginc": "surface.hlsl",
     "Packages/com.unity.render-pipelines.core/ShaderLibrary/Common.hlsl": "common.hlsl",
     f"{URP}Core.hlsl": "urp_core.hlsl",
+    f"{URP}DOTS.hlsl": "urp_dots.hlsl",
     f"{URP}Lighting.hlsl": "urp_lighting.hlsl",
     f"{URP}MetaInput.hlsl": "urp_meta.hlsl",
 }

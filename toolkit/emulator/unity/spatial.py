@@ -25,7 +25,16 @@ URP_PASSES = {
     "DepthOnly": (("DepthOnly",), None),
     "DepthNormals": (("DepthNormalsOnly", "DepthNormals"), "normal"),
     "Meta": (("Meta",), "albedo"),
+    "Universal2D": (("Universal2D",), "albedo"),
+    "MotionVectors": (("MotionVectors",), None),
 }
+OPTIONAL_PASSES = ("Universal2D", "MotionVectors")  # only some projects draw them
+TO_2D_LIGHT = np.array([0.48, 0.64, -0.6])  # the fixed light that the 2D pass is expected to shade by
+
+# The frame before, for motion vectors: a change of the object in its own space, and two of clip space.
+LAST_PLACE = np.array([[0.96, -0.2, 0, 0.11], [0.2, 0.93, 0.1, -0.17], [0, -0.1, 0.98, 0.07], [0, 0, 0, 1]])
+LAST_VIEW = np.array([[1.1, 0.1, 0, -0.13], [-0.1, 0.9, 0, 0.08], [0, 0, 1, 0], [0, 0, 0, 1.2]])
+UNJITTER = np.array([[1, 0, 0, 0.02], [0, 1, 0, -0.03], [0, 0, 1, 0], [0, 0, 0, 1]])
 
 
 def draw_spatial(
@@ -94,17 +103,50 @@ def _urp(
 
     drawn = {"": lit}
     for name, (modes, part) in URP_PASSES.items() if other_passes else ():
+        if name in OPTIONAL_PASSES and not shader.with_light_mode(*modes):
+            continue
         draw = needed(*modes)
         varyings = draw.vertices(attributes)
         drawn[name] = lit
         if name != "Meta":  # which lays the mesh out in the lightmap
             shift = _in_world(varyings["SV_POSITION0"] - clip, draw)
             drawn[name] = replace(lit, position=lit.position + fragments.image(fragments.interpolate(shift)))
+        if name == "MotionVectors":
+            astray = fragments.image(_motion_error(draw, forward, attributes, clip, fragments))
+            drawn[name] = replace(drawn[name], position=drawn[name].position + astray)
         if part:
-            color = draw.pixels(varyings, fragments)[0]
+            color, result = draw.pixels(varyings, fragments)
             value = _linear(color, draw) if part == "albedo" else FLIP_X * color[:3]
-            drawn[name] = replace(drawn[name], **{part: fragments.image(value)})
+            if name == "Universal2D":
+                value = value / (0.6 + 0.4 * TO_2D_LIGHT @ normalize(FLIP_X * normal))
+            drawn[name] = replace(drawn[name], **{part: fragments.without(result.discarded).image(value)})
     return drawn
+
+
+def _motion_error(draw: Draw, forward: Draw, attributes: Streams, clip: Floats, fragments: Fragments) -> Floats:
+    """How far the motion vectors are from the truth, (1, lanes), as a length in clip space.
+
+    The truth is where the forward pass puts each vertex now, and where it does in a made-up frame before.
+    """
+    view, pose = draw.view, attributes["POSITION0"]
+    last_view = replace(view, model=view.model @ LAST_PLACE, view_projection=LAST_VIEW @ view.view_projection)
+    earlier, last_pose = replace(forward, view=last_view), 0.9 * pose + 0.05 * pose[::-1]
+    matrices = {
+        "unity_MatrixPreviousM": last_view.model,
+        "_PrevViewProjMatrix": earlier.view_projection,
+        "_NonJitteredViewProjMatrix": UNJITTER @ draw.view_projection,
+    }
+    now, error = fragments.interpolate(UNJITTER @ clip), np.zeros((1, len(fragments)), np.float32)
+    for skinned, moves in ((False, True), (True, True), (False, False)):
+        truth = np.zeros((2, 1))
+        if moves:
+            stood = earlier.vertices({**attributes, "POSITION0": last_pose if skinned else pose})
+            before = fragments.interpolate(stood["SV_POSITION0"])
+            truth = (now[:2] / now[3] - before[:2] / before[3]) * [[0.5], [-0.5 if draw.platform.uv_at_top else 0.5]]
+        moving = replace(draw, extras=matrices | {"unity_MotionVectorsParams": np.array([skinned, moves, 0, 0])})
+        color, result = moving.pixels(moving.vertices({**attributes, "TEXCOORD4": last_pose}), fragments)
+        error += 2 * now[3] * (np.abs(color[:2] - truth).sum(0) + result.discarded)
+    return error
 
 
 def _in_world(shift: Floats, draw: Draw) -> Floats:

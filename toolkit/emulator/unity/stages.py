@@ -58,7 +58,7 @@ class Draw:
     platform: Platform
     view: View
     screens: Mapping[str, Texture]  # the engine's copies of the screen and its light textures, by name
-    renderer_values: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    extras: Mapping[str, Floats] = field(default_factory=dict)  # engine values that only this pass is given
 
     @cached_property
     def program(self) -> Program:
@@ -153,6 +153,7 @@ class Draw:
             "_ProjectionParams": (-1 if self.platform.flipped else 1, 0.3, 1000, 0.001),
             "_ScreenParams": (width, height, 1 + 1 / width, 1 + 1 / height),
             "_WorldSpaceCameraPos": view.eye,
+            **self.extras,
         }
         bound: dict[str, Value] = {}
         for name, uniform in self.program.uniforms.items():
@@ -164,9 +165,7 @@ class Draw:
                 flags = {"encoded": image.texture.srgb and not self.platform.linear, "swizzled": image.normal_map}
                 bound[name] = {"map": image.texture} | {flag: np.array([on]) for flag, on in flags.items()}
             elif isinstance(kind, Numeric) and not kind.is_matrix:
-                bound[name] = fitted(
-                    floats(self.renderer_values.get(name) or self._texel_size(name) or self.numbers(name)), kind
-                )
+                bound[name] = fitted(floats(self._texel_size(name) or self.numbers(name)), kind)
         return bound
 
     def _texture(self, name: str) -> Imported:

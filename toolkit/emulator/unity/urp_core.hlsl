@@ -14,6 +14,9 @@
 #define SAMPLE_TEXTURE2D_X_LOD SAMPLE_TEXTURE2D_LOD
 
 float4 unity_SpriteColor, unity_SpriteProps;
+float4x4 unity_MatrixPreviousM, _PrevViewProjMatrix, _NonJitteredViewProjMatrix;
+float4 unity_MotionVectorsParams;
+#define UNITY_PREV_MATRIX_M unity_MatrixPreviousM
 
 struct VertexPositionInputs { float3 positionWS, positionVS; float4 positionCS, positionNDC; };
 struct VertexNormalInputs { float3 tangentWS, bitangentWS, normalWS; };
