@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from toolkit.errors import ShaderkitError, unknown
@@ -11,6 +11,7 @@ Kind = Literal["float", "int", "bool", "choice", "color", "vec2", "direction", "
 Value = float | int | bool | str | tuple[float, ...]
 Values = Mapping[str, Any]  # a Value by parameter name; its table fixes which kind
 
+LARGEST = 1e38  # about the most that an engine's 32-bit floats hold
 LENGTHS = {"vec2": 2, "direction": 3, "vec4": 4}
 HEX_COLOR = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
@@ -28,10 +29,14 @@ class Parameter:
     # "material": a uniform in every engine. "unity": in Unity only. "build": fixed in the shader's text.
     scope: Literal["material", "unity", "build"] = "material"
     unity_name: str = ""  # where it is not the name in _PascalCase
+    # If not, low and high are only the usual span. Rows that differ in this alone are still the same parameter.
+    bounded: bool = field(default=True, compare=False)
 
     @property
     def allowed(self) -> str:
         """What may be typed, in words."""
+        if not self.bounded:
+            return f"any {LENGTHS[self.kind]} numbers" if self.kind in LENGTHS else "any number"
         span = f"{self.low:g} to {self.high:g}"
         match self.kind:
             case "float":
@@ -77,11 +82,12 @@ class Parameter:
             case "vec2", (int(number) | float(number)) if self._holds(number):
                 return (float(number), float(number))
             case kind, [*parts] if len(parts) == LENGTHS.get(kind) and all(map(self._holds, parts)):
-                return tuple(map(float, parts)) if any(parts) or kind != "direction" else None
+                return tuple(map(float, parts)) if any(parts) or kind != "direction" or not self.bounded else None
         return None
 
     def _holds(self, number: object) -> bool:
-        return isinstance(number, int | float) and not isinstance(number, bool) and self.low <= number <= self.high
+        low, high = (self.low, self.high) if self.bounded else (-LARGEST, LARGEST)
+        return isinstance(number, int | float) and not isinstance(number, bool) and low <= number <= high
 
 
 def color(text: str) -> tuple[float, ...]:

@@ -3,12 +3,16 @@
 import numpy as np
 import pytest
 
+from tests.effects.classic_rock import CASES, GREY, lid
+from tests.targets.folders import export_of
+from toolkit.arrays import linear_to_srgb
 from toolkit.effects import find_effect
-from toolkit.mesh import with_tangents
+from toolkit.errors import ShaderkitError
 from toolkit.parameters import check_values
-from toolkit.shapes.solids import box
-from toolkit.stage.scenes import CanvasScene, SpatialScene
+from toolkit.stage.scenes import CanvasScene
+from toolkit.targets import TARGETS
 from toolkit.textures.sampling import Texture
+from toolkit.verify.folders import verify_folder
 
 
 def plain(*color):
@@ -37,28 +41,60 @@ def test_water():
     assert picture[80, 0] == pytest.approx(0.7 * (0.795 / 4 + 0.5) + 0.3 * 0.205, abs=1e-4), "in the shine"
 
 
-def top_of_a_box(height, typed, bump=(0.5, 0.5)):
-    transform = np.eye(4)
-    transform[1, 3] = height - 1
-    from_above = np.array([[1, 0, 0, 0], [0, 0, 1, height + 1], [0, -1, 0, 0], [0, 0, 0, 1.0]])
-    textures = {"albedo": plain(0.3, 0.3, 0.3, 1), "normal_map": plain(*bump, 1, 1)}
-    return drawn("rock", typed, textures, SpatialScene(with_tangents(box()), transform, from_above, (4, 4)))
+def rock(scene, typed, bump=(0.5, 0.5)):
+    return drawn("rock", typed, {"albedo": plain(GREY, GREY, GREY, 1), "normal_map": plain(*bump, 1, 1)}, scene)
 
 
-@pytest.mark.parametrize(
-    ("height", "typed", "albedo"),
-    [
-        (5, {"snow": False}, 0.3),
-        (5, {"snow_level": 1}, 3.8),
-        (-1, {"snow_level": 1}, -0.4),
-        (1, {"snow_level": 2, "snow_amount": 0.1, "wetness": 0.5}, 0.3 + 0.5 * 0.4 * 0.7),
-    ],
-)
-def test_rock_keeps_its_unclamped_height_term(height, typed, albedo):
-    assert top_of_a_box(height, typed).albedo == pytest.approx(albedo, abs=1e-4)
+@pytest.mark.parametrize(("scene", "typed", "albedo"), CASES.values(), ids=CASES)
+def test_the_rocks_model(scene, typed, albedo):
+    assert rock(scene, typed).albedo[2, 2] == pytest.approx(albedo, abs=1e-4)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_rocks_shaders(built, target):
+    export = export_of(built("rock-classic", target), target)
+    pixels = {"albedo": np.float32([[[*linear_to_srgb(np.full(3, GREY)), 1]]])}
+    for name, (scene, typed, albedo) in CASES.items():
+        for way, surface in export.draw(scene, typed, pixels).items():
+            assert surface.albedo[2, 2] == pytest.approx(albedo, abs=1e-4), (name, way)
 
 
 def test_rock_folds_opposite_bumps_together():
-    one, other = (top_of_a_box(1, {}, bump).normal for bump in [(0.8, 0.5), (0.2, 0.5)])
+    one, other = (rock(lid(1), {}, bump).normal for bump in [(0.8, 0.5), (0.2, 0.5)])
     assert one[..., 1] == pytest.approx(0.8, abs=1e-4)
     assert one == pytest.approx(other, abs=1e-4)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"snow_level": 0, "wetness": 0},
+        {"snow_level": -25000, "snow_direction": (0, 0, 0), "snow_amount": 0.6},
+        {"snow_level": -3, "snow_direction": (0, 250, 0), "albedo_scale": (100, 100), "normal_offset": (2000, 0)},
+    ],
+)
+def test_what_a_tutorial_material_can_hold_builds_and_verifies(built, target, typed):
+    verdict = verify_folder(built("rock-classic", target, **typed))
+    assert verdict.problems == () and verdict.tuned == ()
+    assert "values out of range" not in {each.trial for each in verdict.comparisons}
+
+
+def test_a_level_tuned_past_the_usual_span_is_in_range(exported, edit):
+    folder = exported("rock-classic", "unity")
+    edit(folder, "_SnowLevel: .*", "_SnowLevel: -25000", [".mat"])
+    assert [(tuned.material, tuned.in_range) for tuned in verify_folder(folder).tuned] == [(-25000, True)]
+
+
+@pytest.mark.parametrize("level", [float("nan"), float("inf"), True])
+def test_a_level_must_still_be_a_number(level):
+    with pytest.raises(ShaderkitError, match="snow_level must be any number"):
+        rock(lid(1), {"snow_level": level})
+
+
+def test_verify_tries_a_level_of_0(exported, edit):
+    folder = exported("rock-classic")
+    place = edit(folder, r"== 0\.0 \? 1\.0", "== 0.0 ? 0.0")
+    assert [(problem.file, problem.line, problem.check) for problem in verify_folder(folder).problems] == [
+        (*place, "pixels")
+    ]

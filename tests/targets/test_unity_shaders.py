@@ -86,7 +86,7 @@ def test_every_pass_of_the_urp_rock_has_the_snow_and_all_but_meta_are_instanced_
 
 @pytest.mark.parametrize("target", UNITY_TARGETS)
 @pytest.mark.parametrize("preset", ["snowy-rock", "rock-classic"])
-def test_the_tutorials_materials_carry_over(built, preset, target):
+def test_the_properties_have_the_tutorials_names(built, preset, target):
     properties = shader_of(built(preset, target)).lab.properties
     assert properties.keys() >= set(TUTORIAL.split())
     assert "Toggle(IF_SNOW)" in properties["_IfSnow"].attributes

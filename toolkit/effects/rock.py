@@ -9,7 +9,7 @@ from toolkit.stage.raster import Fragments, apply, spatial_fragments, surface
 from toolkit.stage.scenes import SpatialScene, Surface
 from toolkit.textures.sampling import Texture, sample
 
-# Both styles have these, under the tutorial's Unity names, so that a material carries over from one to the other.
+# Both styles have these, under the tutorial's Unity names. Only the classic style gives its materials the same look.
 STONE = grouped(
     "Stone",
     Parameter(

@@ -1,5 +1,7 @@
 """The tutorial's rock, exactly, faults and all."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from toolkit.arrays import Floats, normalize, saturate
@@ -11,12 +13,14 @@ from toolkit.stage.raster import apply, spatial_fragments, surface
 from toolkit.stage.scenes import SpatialScene, Surface
 from toolkit.textures.sampling import sample
 
+LEVEL = "Height at which the snow is pure white, in metres. With 0 it is white at every height."
+
 PARAMETERS = (
-    *STONE,
-    *SNOWFALL,
+    # The tutorial has no slider for its vectors or its level, so its materials may hold any number there.
+    *(replace(row, bounded=row.kind not in ("vec2", "direction")) for row in (*STONE, *SNOWFALL)),
     *grouped(
         "Snowfall",
-        Parameter("snow_level", "float", 2.0, "Height at which the snow is pure white, in metres.", 0.01, 10000),
+        Parameter("snow_level", "float", 2.0, LEVEL, -10000, 10000, bounded=False),
         Parameter("snow_depth", "float", 0.0, "Does nothing, as in the tutorial.", 0, 2),
     ),
 )
@@ -47,10 +51,11 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     bump = np.abs(normalize((weights[:, None] * bumps).sum(0)))
 
     if values["snow"]:
-        facing = np.array(values["snow_direction"]) @ normalize(fragments.interpolate(normals))
-        with np.errstate(divide="ignore", invalid="ignore"):  # a wetness of 0 gives a hard edge
-            cover = saturate((facing - (1 - 2 * values["snow_amount"])) / values["wetness"])
-        albedo = albedo + position[1] / values["snow_level"] * cover * (1 - albedo)
+        facing = np.array(values["snow_direction"]) @ fragments.interpolate(normals)  # not made unit again
+        excess = facing - (1 - 2 * values["snow_amount"])
+        cover = saturate(excess / values["wetness"]) if values["wetness"] else excess > 0
+        height = position[1] / values["snow_level"] if values["snow_level"] else 1
+        albedo = albedo + height * cover * (1 - albedo)
 
     basis = scene.transform[:3, :3]
     tangents = normalize(basis @ mesh.tangents[:, :3].T)

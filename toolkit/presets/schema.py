@@ -10,7 +10,7 @@ from toolkit.effects import EFFECTS
 from toolkit.effects.effect import Effect
 from toolkit.errors import ShaderkitError, nearest
 from toolkit.files.images import BYTE_ORDERS, CHANNELS, MAX_SIDE, Size, parse_size
-from toolkit.parameters import Parameter, Value
+from toolkit.parameters import LARGEST, Parameter, Value
 from toolkit.presets.toml import typed_path
 from toolkit.snow.recipe import BAKE_PARAMETERS
 from toolkit.stage.moods import MOODS
@@ -140,7 +140,7 @@ def options(effect: Effect) -> dict[str, Option]:
 
 def unbounded(row: Parameter) -> Parameter:
     """The row for any value of its kind that an engine can hold: an inspector lets people type past a slider's end."""
-    return replace(row, low=-1e38, high=1e38)
+    return replace(row, low=-LARGEST, high=LARGEST)
 
 
 def title(effect: Effect) -> str:

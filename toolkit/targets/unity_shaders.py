@@ -144,6 +144,8 @@ def _property(row: Parameter, default: tuple[float, ...]) -> str:
         case "choice":
             numbered = ", ".join(f"{_label(choice)}, {index}" for index, choice in enumerate(row.choices))
             drawer, kind = f"[Enum({numbered})] ", "Float"
+        case "float" if not row.bounded:
+            kind = "Float"
         case "float":
             cramped = row.low >= 0 and row.high > 1 and default[0] < row.high / 20
             drawer, kind = "[PowerSlider(3)] " if cramped else "", f"Range({short(row.low)}, {short(row.high)})"

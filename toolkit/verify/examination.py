@@ -302,6 +302,7 @@ def _shared(trials: Callable[[Effect], list[Trial]], effect: Effect) -> list[Exp
 
 def _nearest_legal(row: Parameter, value: Value) -> Value:
     try:
-        return row.check(value if isinstance(value, bool | str) else np.clip(value, row.low, row.high).tolist())
+        as_it_is = isinstance(value, bool | str) or not row.bounded
+        return row.check(value if as_it_is else np.clip(value, row.low, row.high).tolist())
     except ShaderkitError:
         return row.default

@@ -93,7 +93,7 @@ SPANS: Mapping[tuple[str, str], Mapping[str, tuple[Any, Any]]] = {
         "albedo_offset": (-3, 3),
         "normal_offset": (-3, 3),
         "snow_amount": (0.25, 0.8),
-        "snow_level": (0.5, 4),
+        "snow_level": (0, 4),  # 0 has a meaning of its own
     },
 }
 
@@ -218,7 +218,7 @@ def _series(row: Parameter, place: int, span: tuple[Any, Any]) -> list[Value]:
     numbers = span[0] + np.subtract(span[1], span[0]) * shares
     if row.kind not in ("float", "int"):
         return [tuple(vector) for vector in numbers.tolist()]
-    if row.low == 0:
+    if row.low == 0 or span[0] == 0:
         if row.default == 0:  # it is off by default, and may take the place of the usual path when it is on
             numbers[:VARIED:2] = 0
         numbers[VARIED + place % SPARSE] = 0

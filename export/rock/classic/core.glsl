@@ -28,6 +28,8 @@ vec3 triplanar_normal(sampler2D map, vec3 p, vec3 w, vec2 scale, vec2 offset) {
 
 // Whitens what faces the snowfall. `height` is not clamped, so the result can leave 0..1.
 vec3 add_snow(vec3 color, float facing, float height, float amount, float softness) {
-	float cover = clamp((facing - (1.0 - 2.0 * amount)) / softness, 0.0, 1.0);
+	float excess = facing - (1.0 - 2.0 * amount);
+	// Without softness the edge is hard. What lies exactly on it stays bare, where 0 / 0 would be up to the driver.
+	float cover = clamp(softness == 0.0 ? sign(excess) : excess / softness, 0.0, 1.0);
 	return color + height * cover * (1.0 - color);
 }

@@ -30,7 +30,7 @@ void vertex() {
 void fragment() {
 	vec3 bump = rock_bump(world_position, plane_weights);
 	vec3 bumped = bump.x * world_tangent + bump.y * world_binormal + bump.z * world_normal;
-	ALBEDO = rock_albedo(world_position, normalize(world_normal), plane_weights);
+	ALBEDO = rock_albedo(world_position, world_normal, plane_weights);
 	NORMAL = (VIEW_MATRIX * vec4(normalize(bumped), 0.0)).xyz;
 	ROUGHNESS = 1.0 - smoothness;
 	METALLIC = metallic;

@@ -42,7 +42,7 @@ Rock rock_fragment(Varyings input) {
     float3 position = flip_x(input.positionWS);
     float3 bump = rock_bump(position, input.weights);
     Rock rock;
-    rock.color = rock_albedo(position, flip_x(normalize(input.normalWS)), input.weights);
+    rock.color = rock_albedo(position, flip_x(input.normalWS), input.weights);
     rock.normal = normalize(bump.x * input.tangentWS + bump.y * input.bitangentWS + bump.z * input.normalWS);
     rock.gloss = _Glossiness;
     rock.metal = _Metallic;

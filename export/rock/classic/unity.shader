@@ -36,7 +36,7 @@ Shader "Shaderkit/${name}" {
 
         void surf(Input IN, inout ${surface} o) {
             // Once a shader writes Normal, Unity leaves IN.worldNormal at zero.
-            float3 normal = flip_x(normalize(WorldNormalVector(IN, float3(0.0, 0.0, 1.0))));
+            float3 normal = flip_x(WorldNormalVector(IN, float3(0.0, 0.0, 1.0)));
             float3 position = flip_x(IN.worldPos);
             o.Albedo = rock_albedo(position, normal, IN.weights);
             o.Normal = rock_bump(position, IN.weights);
