@@ -32,6 +32,25 @@ def test_a_project_in_format_1_opens_rebuilds_and_verifies(project, shaderkit):
     assert shaderkit("build", "--check").status == shaderkit("verify", folders[0]).status == 0
 
 
+def test_a_tuned_value_outlasts_a_default_that_a_release_has_changed(project, shaderkit):
+    godot, unity = (Path(".built", target, "crag") for target in ("godot4", "unity"))
+    assert values(godot)["snow_depth"] == values(unity)["snow_depth"] == 0.04
+    tune(godot, "snow_depth", 0.25)
+    assert shaderkit("build").status == 0
+    assert (values(godot)["snow_depth"], values(unity)["snow_depth"]) == (0.25, 0)
+    assert b'"name":"mesh scene"' in (godot / "mesh.glb").read_bytes().replace(b'": "', b'":"')
+
+
+def test_a_changed_scene_from_an_earlier_release_is_kept_and_verifies(shaderkit):
+    build, folder = ("build", "water-classic", "-t", "godot4"), Path("out/water-classic")
+    shaderkit(*build)
+    as_an_earlier_release_wrote("water-classic.tscn", r'(?s)\[node name="After".*', "", folder)
+    change(folder / "water-classic.tscn", "1280", "700")
+    assert "There is a newer version" in shaderkit(*build).out
+    done = shaderkit("verify")
+    assert done.status == 0 and "older: water-classic.tscn has a newer version" in done.out
+
+
 @pytest.mark.parametrize("name", ["shaderkit.toml", "looks/crag.toml", RECORD, UNFINISHED])
 def test_a_later_format_is_refused_even_by_force(project, shaderkit, name):
     record = Path(".built/unity/crag", RECORD)
@@ -44,14 +63,14 @@ def test_a_later_format_is_refused_even_by_force(project, shaderkit, name):
     assert contents() == before
 
 
-def as_an_earlier_release_wrote(name, pattern, replacement):
-    text, count = re.subn(pattern, replacement, (CRAG / name).read_text())
+def as_an_earlier_release_wrote(name, pattern, replacement, folder=CRAG):
+    text, count = re.subn(pattern, replacement, (folder / name).read_text())
     assert count
-    write(CRAG / name, text)
+    write(folder / name, text)
     if name != RECORD:
-        record = json.loads((CRAG / RECORD).read_text())
-        record["files"][name] = fingerprint(CRAG / name, text.encode())
-        write(CRAG / RECORD, json.dumps(record, indent=2))
+        record = json.loads((folder / RECORD).read_text())
+        record["files"][name] = fingerprint(folder / name, text.encode())
+        write(folder / RECORD, json.dumps(record, indent=2))
 
 
 REWORDED = [("crag.gdshader", "shader_type", "// An earlier comment.\nshader_type")]

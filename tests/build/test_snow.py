@@ -40,7 +40,7 @@ def test_the_mask_and_the_mesh_are_shipped_wired_in_and_verified(shaderkit, tmp_
         assert [file for file in folder.glob("mesh.*") if file.suffix in (".glb", ".obj", ".dae")]
         assert (folder / "snow_mask.png").exists() == (mask != "vertex")
         if mask != "vertex":
-            corners = np.asarray(Image.open(folder / "snow_mask.png"))[2::11, 2::11]
+            corners = np.asarray(Image.open(folder / "snow_mask.png").getchannel(0))[2::11, 2::11]
             assert corners.tolist() == [[0, 255], [255, 255]]
     for target in verified:
         assert shaderkit("verify", f"out/{target}").status == 0

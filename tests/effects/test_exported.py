@@ -57,7 +57,7 @@ def test_water_is_finite_at_every_end_of_every_slider(built):
 @pytest.mark.parametrize(
     ("preset", "changes", "count"),
     [
-        ("lake", {}, 4),
+        ("lake", {}, 6),
         ("water-classic", {}, 4),
         ("rock-classic", {}, 6),
         ("snowy-rock", {"snow": False, "mask": "uv"}, 6),

@@ -150,6 +150,9 @@ func add_canvas(viewport: Viewport, job: Dictionary, material: ShaderMaterial) -
 	viewport.gui_snap_controls_to_pixels = false
 	viewport.transparent_bg = true
 	viewport.add_child(node)
+	var helper: String = job.path.get_basename() + "_helper.tscn"
+	if ResourceLoader.exists(helper):  # without it, the water cannot find the world's origin
+		node.add_child(load(helper).instance())
 	var pan := Vector2(job.pan[0], job.pan[1])
 	node.rect_pivot_offset = pan + viewport.size / 2.0 / job.zoom - node.rect_position
 	node.rect_rotation = rad2deg(job.turn)

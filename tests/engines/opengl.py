@@ -81,9 +81,11 @@ def draw_water(gl, folder, scenes, includes, scratch):
         screen, target = (gl.texture(size, 4, _bytes(scene.backdrop)) for _ in range(2))
         screen.filter, screen.repeat_x, screen.repeat_y = (gl.NEAREST, gl.NEAREST), False, False
         screens = {"_GrabTexture": screen, "_CameraSortingLayerTexture": screen}
+        engine["_CameraSortingLayerTexture_TexelSize"] = (1 / size[0], 1 / size[1], *size)
         _bind(program, material.numbers | engine, textures | screens)
         gl.framebuffer([target]).use()
-        _draw(gl, program, {"position": corners - 0.5, "uv": corners}, np.array([[0, 1, 2], [0, 2, 3]]))
+        streams = {"position": corners - 0.5, "uv": corners, "color": np.tile(scene.color, (4, 1))}
+        _draw(gl, program, streams, np.array([[0, 1, 2], [0, 2, 3]]))
         yield _pixels(target, np.uint8) / np.float32(255)
 
 

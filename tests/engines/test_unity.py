@@ -82,7 +82,7 @@ def test_the_variants_that_unity_asks_for_compile(built, folder, preset, target,
             assert "data.bakedGI = SampleProbeVolumePixel(" in code
 
 
-@pytest.mark.parametrize(("wrong", "tool"), [("lerpp(", "glslangValidator"), ("float3(1.0) * lerp(", "vkd3d-compiler")])
+@pytest.mark.parametrize(("wrong", "tool"), [("lerpp(", "glslangValidator"), ("float4(1.0) * lerp(", "vkd3d-compiler")])
 def test_each_compiler_refuses_a_mistake(built, wrong, tool, tmp_path):
     folder = built("lake", "unity")
     text = (folder / "lake.shader").read_text(encoding="utf-8").replace("return lerp(", f"return {wrong}")

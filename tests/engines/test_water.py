@@ -13,7 +13,9 @@ pytestmark = pytest.mark.engine
 LAKE, CLASSIC = "res://lake/lake.tres", "res://water-classic/water-classic.tres"
 STILL = {"wave_magnitude": 0, "noise_wave": 0, "tides_magnitude": 0, "ripple_strength": (0, 0), "ripple_contrast": 0}
 CLEAR = {"tint": 0, "deep_tint": 0, "reflection": 0, "foam_width": 0, "shine_intensity": 0, "ripple_contrast": 0}
-MIRROR = STILL | CLEAR | {"reflection": 1, "reflection_falloff": 0, "reflection_margin": 0.01}
+MIRROR = (
+    STILL | CLEAR | {"reflection": 1, "reflection_falloff": 0, "reflection_margin": 0.01, "sky_color": (0, 0, 0, 0)}
+)
 RECT, LINE = (0, 44, 200, 116), 60  # the line is 16 pixels under the node's top
 
 
@@ -125,10 +127,10 @@ def test_tint_reflection_and_foam_share_one_smooth_edge_and_leave_the_rest_alone
     assert changed(reflection, ramp)[(rows > edge + 0.5) & (np.abs(rows - LINE) > 2) & (rows < 100)].all()
 
 
-def test_the_reflection_fades_before_it_leaves_the_screen(godot):
-    backdrop = plain(0)
+def test_the_reflection_fades_to_the_sky_colour_before_it_leaves_the_screen(godot):
+    backdrop = plain(0.1)
     backdrop[:LINE, :, :3] = sky = 0.4  # too dim for glare
-    uniforms = MIRROR | {"reflection_margin": 0.2}
+    uniforms = MIRROR | {"reflection_margin": 0.2, "sky_color": (0, 0.8, 0, 1)}
     mended, classic = godot(
         lake(backdrop, uniforms), Job(CLASSIC, CanvasScene(backdrop, RECT), {"horizon": LINE / 160})
     )
@@ -136,7 +138,7 @@ def test_the_reflection_fades_before_it_leaves_the_screen(godot):
     steepest = 1.5 * sky / (0.2 * 160)  # of a smoothstep across the margin
     assert column[0] == pytest.approx(sky)
     assert (np.diff(column) <= 0).all() and -np.diff(column).min() < steepest + 1 / 255
-    assert not mended[2 * LINE :, :, :3].any()
+    assert np.abs(mended[2 * LINE :, :, :3] - [0, 0.8, 0]).max() < 0.5 / 255
     assert classic[-1, 20, 0] > 0.3 * sky, "the control: classic streaks the top row down to the bottom"
 
 

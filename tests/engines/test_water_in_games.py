@@ -1,4 +1,4 @@
-"""The default water among a game's own lights, nodes and settings, in every renderer. Each draws all its scenes at once."""
+"""The default water among a game's own lights, nodes and settings, in every renderer. Each is launched once."""
 
 from types import SimpleNamespace
 
@@ -19,6 +19,7 @@ pytestmark = pytest.mark.engine
 MATERIAL, HELPER = "res://lake/lake.tres", "res://lake/lake_helper.tscn"
 LAKE = open_preset("lake").values
 WIDTH, HEIGHT, LINE = 200, 240, 120
+RECT = (-40, LINE - 16, WIDTH + 80, HEIGHT - LINE + 36)  # that of water()
 SHALLOWS = np.s_[LINE + 12 : LINE + 60, 10:-10, :3]
 ROLLOVER = 50
 DIM, PALE = 0.2, 0.36  # skies that stay short of glare under a lamp
@@ -111,6 +112,8 @@ def scenes(godot):
     found = {
         **{(name, sky): ([*nodes, water()], shore(sky)) for name, nodes in lights.items() for sky in (DIM, PALE)},
         "dry": ([], BUSY),
+        "dry lamp": (lights["lamp at dusk"], BUSY),
+        "busy lamp": ([*lights["lamp at dusk"], water()], BUSY),
         "plain": ([water()], BUSY),
         "tinted": ([water(color=Color(1, 0.5, 0.25))], BUSY),
         "modulated": ([water(modulate=Color(1, 0.5, 0.25))], BUSY),
@@ -217,6 +220,14 @@ def test_everything_is_lit_once(game, light):
         assert lit[foam].max(0).mean(0) == pytest.approx((day * gain).clip(0, 1)[foam].max(0).mean(0), abs=0.02)
 
 
+def test_the_emulator_lights_it_as_godot_does(game):
+    picture = game.pictures["busy lamp"]
+    lamp = tuple(game.pictures["lamp", PALE][50, 50, :3] / game.pictures["day", PALE][50, 50, :3] - 1)
+    scene = CanvasScene(game.pictures["dry lamp"], RECT, ambient=AMBIENTS["dusk"], lamp=lamp)
+    (emulated,) = export_of(game.lake, f"godot{game.godot}").draw(scene, {}, {}).values()
+    assert apart(emulated, picture) < 2
+
+
 def test_a_lamp_in_mix_mode_leaves_the_reflection(game):
     day, lit = (
         (game.pictures[name, PALE] - game.pictures[name, DIM])[SHALLOWS].mean() for name in ("day", "mixing lamp")
@@ -250,9 +261,9 @@ def test_hdr_2d_draws_the_same_and_is_emulated(game):
     if game.godot == 3:
         pytest.skip("Godot 3 has no HDR 2D")
     assert apart(game.pictures["hdr"], game.pictures["plain"]) <= 1
-    rect, export = (-40, LINE - 16, WIDTH + 80, HEIGHT - LINE + 36), export_of(game.lake, "godot4")
+    export = export_of(game.lake, "godot4")
     for name, dry, ambient in [("hdr", "dry", (1, 1, 1)), ("hdr at dusk", "dry hdr at dusk", AMBIENTS["dusk"])]:
-        scene = CanvasScene(game.pictures[dry], rect, ambient=ambient, hdr=game.renderer != "gl_compatibility")
+        scene = CanvasScene(game.pictures[dry], RECT, ambient=ambient, hdr=game.renderer != "gl_compatibility")
         (emulated,) = export.draw(scene, {}, {}).values()
         assert apart(emulated, game.pictures[name]) <= 1
 

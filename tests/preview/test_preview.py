@@ -47,7 +47,9 @@ def test_the_picture_comes_from_the_shader_text(frames, screenshot, monkeypatch)
     exported = shading.shader_text
 
     def edited(*arguments, **options):
-        return exported(*arguments, **options).rstrip().removesuffix("}") + "COLOR = vec4(1.0, 0.0, 1.0, 1.0); }"
+        return exported(*arguments, **options).replace(
+            "\tlamp_color =", "COLOR = vec4(1.0, 0.0, 1.0, 1.0); lamp_color ="
+        )
 
     monkeypatch.setattr(shading, "shader_text", edited)
     assert (frames("lake", "--backdrop", "shot.png")[0, -1] == (255, 0, 255)).all()

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.build.games import TINY_BAKE, TINY_ROCK, own_preset, tune
 from toolkit.build.record import UNFINISHED
 from toolkit.verify.folders import verify_folder
 from toolkit.verify.verdict import Status
@@ -77,3 +78,13 @@ def test_a_bake_must_keep_its_mask_and_its_mesh(built, edit, tmp_path):
     material, _ = edit(folder, "shader_parameter/snow_mask = .*", "", [".tres"])
     (folder / "mesh.glb").write_bytes(b"another")
     assert found(folder) == (Status.FAILED, [(folder / "mesh.glb", None), (material, None)])
+
+
+@pytest.mark.parametrize(("direction", "said"), [("0, 3, 0", False), ("1, 1, 0", True)])
+def test_a_snow_direction_that_no_longer_fits_the_mask_is_named(shaderkit, direction, said):
+    own_preset(text=TINY_ROCK.replace("16", "32") + TINY_BAKE)
+    shaderkit("build", "crag", "-t", "godot4")
+    tune("out/crag", "snow_direction", f"Vector3({direction})")
+    done = shaderkit("verify")
+    assert done.status == 0 and ("snow_direction is tuned 45 degrees away" in done.out) == said
+    assert ("stale" in done.out) == said

@@ -36,8 +36,8 @@ def test_harmless_edits_pass(exported, edit, target):
     [
         pytest.param(r"2\.0 \* level - p\.y", "2.0 * level + p.y", id="flipped sign"),
         pytest.param(r"scroll\.xy", "scroll.yx", id="swapped axes"),
-        pytest.param(r"floor\(rates", "flor(rates", id="unknown function"),
-        pytest.param(r"(water\.place = p);", r"\1", id="missing semicolon"),
+        pytest.param(r"floor\(abs", "flor(abs", id="unknown function"),
+        pytest.param(r"(water\.along = start \+ p\.x);", r"\1", id="missing semicolon"),
     ],
 )
 def test_a_mistake_fails_at_its_line(exported, edit, target, pattern, new):
@@ -164,7 +164,7 @@ def test_what_drawing_cannot_show_is_never_verified(exported, edit, pattern, new
     [
         ("godot4", "float room =", "if (abs(time - 3000.0) < 0.5) { level = 0.0; } float room ="),
         ("unity", "float room =", "level = abs(time - 3000.0) < 0.5 ? 0.0 : level; float room ="),
-        ("godot4", "COLOR = paint", "NORMAL_MAP = vec3(1.0); COLOR = paint"),
+        ("godot4", "COLOR = vec4", "NORMAL_MAP = vec3(1.0); COLOR = vec4"),
         ("godot4", "uniform float tint", "instance uniform float tint"),
         ("godot4", r"\Z", "#if CURRENT_RENDERER == RENDERER_MOBILE\n#endif\n"),
     ],

@@ -21,6 +21,7 @@ from toolkit.targets.base import Asset
 from toolkit.workers import Progress, part, silent
 
 MASK = "snow_mask"
+BAKE_REVISION = 2  # raised when a bake's files change, so that older folders get the new ones
 BAKE_SHARE = 0.8  # of a baked preset's progress
 TEXT_INPUTS = (".obj", ".gltf", ".mtl")
 
@@ -41,7 +42,7 @@ class Maker:
             for name, parts in self._sources.items()
         }
         if bake := self.preset.bake:
-            recipe = digest(repr([_portable(bake), self.preset.values["snow_direction"]]).encode())
+            recipe = digest(repr([BAKE_REVISION, _portable(bake), self.preset.values["snow_direction"]]).encode())
             recipes |= dict.fromkeys([MESH] if bake.vertex_colors else [MESH, MASK], recipe)
         return recipes
 

@@ -75,7 +75,9 @@ PARAMETERS = (
         Parameter("snow_color", "color", color("#f3f6fb"), "Colour of the snow."),
         Parameter("snow_smoothness", "float", 0.35, "Smoothness of the snow."),
         Parameter("snow_fill", "float", 0.85, "How much of the stone's bumps the snow fills in."),
-        Parameter("snow_depth", "float", 0.04, "Metres by which snow lifts the top of the mesh.", 0, 2),
+        Parameter(
+            "snow_depth", "float", 0.0, "Metres by which snow lifts the mesh. It suits lone boulders only.", 0, 2
+        ),
     ),
     *grouped(
         "Shelter",
@@ -87,6 +89,14 @@ PARAMETERS = (
             "vec4",
             (0.0, 0.0, 100.0, 100.0),
             "For a mask from above: its corner's x and z, then its width and depth.",
+            -100000,
+            100000,
+        ),
+        Parameter(
+            "mask_heights",
+            "vec2",
+            (0.0, 0.0),
+            "For a mask from above with occluders: the height of its blue's 0, then the rise to its 1.",
             -100000,
             100000,
         ),
@@ -223,7 +233,9 @@ def _shelter(
         return np.asarray(sample(mask, uv)[0])
     if values["mask"] == "above" and mask is not None:
         corner, extent = np.reshape(values["mask_area"], (2, 2, 1))
-        return np.asarray(sample(mask, (position[::2] - corner) / np.maximum(extent, 0.001))[0])
+        ground, deck, start, _ = sample(mask, (position[::2] - corner) / np.maximum(extent, 0.001))
+        lowest, rise = values["mask_heights"]
+        return np.asarray(np.where((rise > 0) & (position[1] > lowest + start * rise), deck, ground))
     return 1.0
 
 

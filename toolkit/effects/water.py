@@ -130,7 +130,7 @@ def draw(values: Values, textures: Textures, scene: CanvasScene) -> Floats:
     shift = np.array(values["ripple_strength"])[:, None] * ripple * room / (room + 24)
     half_width, bend = scene.rect[2] / 2, values["refraction"] * shift
     to_side = half_width - np.abs(node[:2, 0] @ (world - node[:2, 3:]) - half_width)
-    bend[0] *= smoothstep(0, 2 * values["refraction"] * values["ripple_strength"][0] + 1, to_side)
+    bend[0] *= smoothstep(0, 2 * values["refraction"] * values["ripple_strength"][0] + 1, snapped(to_side))
     behind = sample(screen, on_screen(snapped(place + bend)))
     image = np.stack([x, 2 * level - y])
     mirrored = sample(screen, on_screen(snapped(image + shift)))
@@ -142,7 +142,7 @@ def draw(values: Values, textures: Textures, scene: CanvasScene) -> Floats:
 
     def lit(name: str) -> Floats:
         """One of the water's own colours, opaque. The screen has had its light already."""
-        return np.append(np.multiply(values[name][:3], scene.ambient or 1), 1)[:, None]
+        return np.append(values[name][:3] * np.add(scene.ambient or 1, scene.lamp or 0), 1)[:, None]
 
     hidden = mix(values["tint"], values["deep_tint"], np.maximum(deep, 1 - behind[3]))
     water = mix(behind, mix(lit("water_color"), lit("deep_color"), deep), hidden)
@@ -202,6 +202,8 @@ def _ripples(values: Values, textures: Textures, x: Floats, below: Floats, clock
     width, height = values["ripple_size"]
     u, v = x / width, 20 * np.sqrt(np.maximum(below + 16, 1)) / height
     drift, speed = values["flow"] / width, values["ripple_speed"]
+    if abs(drift) * clock.period < 0.5:
+        drift = 0
     first = np.stack([u - clock.turns(drift), v - clock.turns(speed)])
     second = np.stack([1.37 * u - clock.turns(0.7 * drift), v - clock.turns(-0.8 * speed)])
     return np.stack([2 * sample(textures[name], uv)[0] - 1 for name, uv in (("noise", first), ("noise2", second))])

@@ -37,7 +37,7 @@ ZERO, ONE = floats(0), floats(1)
 
 
 def draw_canvas(program: Program, material: Material, scene: CanvasScene, screen: Floats | None = None) -> Floats:
-    """The picture, (height, width, 4), after the node is drawn. There are no lamps."""
+    """The picture, (height, width, 4), after the node is drawn."""
     drawn = shade_canvas(program, material, scene, screen)
     if not _is_linear(program, scene):
         return composite(scene.backdrop, *drawn, blend_mode(program.render_modes))
@@ -99,9 +99,30 @@ def shade_canvas(
         vertex = fragments.centres
         given |= {"VERTEX": vertex, "SHADOW_VERTEX": vertex, "LIGHT_VERTEX": join(vertex, ZERO)}
         given["FRAGCOORD"] = join(position, floats(0.5 if old else 0), ONE)
-    outputs, discarded = run_stage(program, "fragment", inputs | varyings(program, fragments, vertices) | given)
-    left_to_the_shader = old and "MODULATE" in program.used
-    return fragments.without(discarded), outputs["COLOR"] if left_to_the_shader else outputs["COLOR"] * ambient
+    given = inputs | varyings(program, fragments, vertices) | given
+    outputs, discarded = run_stage(program, "fragment", given)
+    color = outputs["COLOR"] * (ONE if old and "MODULATE" in program.used else ambient)
+    if scene.lamp and "unshaded" not in modes:
+        added = _lamp_pass(program, given, color) * floats(scene.lamp) if old else _lamp(program, outputs, scene.lamp)
+        color = join(color[:3] + added, color[3])
+    return fragments.without(discarded), color
+
+
+def _lamp(program: Program, outputs: dict[str, Value], light: tuple[float, ...]) -> Value:
+    """What a PointLight2D adds in Godot 4. Its colour, alpha and energy each carry a part of the light."""
+    if "light" not in program.functions:
+        return outputs["COLOR"][:3] * floats(light)
+    given = {"LIGHT_COLOR": floats([*np.divide(light, 1.5), 0.5]), "LIGHT_ENERGY": floats(3)}
+    given |= {"LIGHT_IS_DIRECTIONAL": np.zeros(1, bool), "LIGHT": floats([0] * 4), "SHADOW_MODULATE": floats([1] * 4)}
+    added = run_stage(program, "light", outputs | given)[0]["LIGHT"]
+    return added[:3] * added[3]
+
+
+def _lamp_pass(program: Program, inputs: dict[str, Value], first: Value) -> Value:
+    """Godot 3 draws the node again for a lamp, and adds that. This is the same sum, as a part of the first colour."""
+    again = {"AT_LIGHT_PASS": np.ones(1, bool), "MODULATE": floats([1] * 4)}
+    color = run_stage(program, "fragment", inputs | again)[0]["COLOR"]
+    return color[:3] * color[3] / np.maximum(first[3], 1e-6)
 
 
 def _moved(matrix: Value, points: Value) -> Value:

@@ -16,6 +16,7 @@ from toolkit.shapes.cave import cave
 from toolkit.shapes.mountain import mountain
 from toolkit.shapes.rocks import boulder
 from toolkit.shapes.terrain import Terrain
+from toolkit.snow.decks import with_decks
 from toolkit.snow.rays import Sky
 from toolkit.snow.recipe import Bake
 from toolkit.snow.snowfall import Rule, cone
@@ -30,7 +31,9 @@ MESH_MASK_SIZE = 1024
 @dataclass(frozen=True, eq=False)
 class Baked:
     mesh: Mesh
-    mask: Floats | None  # (height, width), unless it is in the mesh's vertex colours
+    mask: (
+        Floats | None
+    )  # (height, width), or with three channels where it has decks, unless it is in the mesh's vertex colours
     values: Values  # the rock parameters that make a material read it
 
 
@@ -38,9 +41,13 @@ def bake_material(bake: Bake, values: Values, progress: Progress = silent) -> Ba
     """A mesh and its shelter. Of the rock's values only the snow's direction counts, so the rest stay adjustable."""
     snowfall = cone(values["snow_direction"], bake.spread, bake.rays)
     if bake.is_terrain:
-        terrain = _terrain(bake)
-        mask = _terrain_mask(terrain, bake, snowfall, None, progress)
-        return Baked(terrain.mesh(bake.terrain_cells), mask, {"mask": "above", "mask_area": terrain.area})
+        terrain, sky = _terrain(bake), _sky(bake, snowfall) if bake.occluders else None
+        ground = _at_mask_size(terrain, bake)
+        mask = bake_terrain(ground, bake, snowfall, sky, None, progress)
+        wiring: dict[str, object] = {"mask": "above", "mask_area": terrain.area}
+        if sky:
+            mask, wiring["mask_heights"] = with_decks(mask, ground, sky)
+        return Baked(terrain.mesh(bake.terrain_cells), mask, wiring)
     mesh = _mesh(bake)
     if not bake.vertex_colors:
         mask = _uv_mask(mesh, bake, snowfall, None, progress, mend="set vertex_colors = true under [bake]")
@@ -65,7 +72,8 @@ def bake_file(
         return gltf.encode_gltf(gltf.painted(model.scene, red))
     output_bits(output, bits)
     if bake.is_terrain:
-        mask = _terrain_mask(_terrain(bake), bake, snowfall, rule, progress)
+        ground = _at_mask_size(_terrain(bake), bake)
+        mask = bake_terrain(ground, bake, snowfall, _sky(bake, snowfall) if bake.occluders else None, rule, progress)
     else:
         painted = output.with_suffix(".glb")
         if painted.exists():  # it may well be the mesh itself
@@ -103,15 +111,14 @@ def _sky(bake: Bake, snowfall: Floats, *meshes: Mesh) -> Sky:
     return Sky([*meshes, *map(read_mesh, bake.occluders)], snowfall)
 
 
-def _terrain_mask(terrain: Terrain, bake: Bake, snowfall: Floats, rule: Rule | None, progress: Progress) -> Floats:
+def _at_mask_size(terrain: Terrain, bake: Bake) -> Terrain:
     rows, columns = terrain.heights.shape
     if bake.size * rows > MAX_SIDE * columns:
         raise ShaderkitError(
             f"{bake.heightmap}: a mask {bake.size} wide would be past the limit of {MAX_SIDE} pixels in height. "
             f"Give a size of at most {MAX_SIDE * columns // rows}."
         )
-    sky = _sky(bake, snowfall) if bake.occluders else None
-    return bake_terrain(terrain.resized(bake.size) if bake.size else terrain, bake, snowfall, sky, rule, progress)
+    return terrain.resized(bake.size) if bake.size else terrain
 
 
 def _uv_mask(mesh: Mesh, bake: Bake, snowfall: Floats, rule: Rule | None, progress: Progress, mend: str) -> Floats:

@@ -25,6 +25,8 @@ class Sky:
         self._scene = rtcore_scene.EmbreeScene(robust=True)  # or rays slip between triangles that share an edge
         for mesh in meshes:
             mesh_construction.TriangleMesh(self._scene, mesh.positions.astype("f4"), mesh.triangles.astype("i4"))
+        corners = [bound(mesh.positions, 0) for mesh in meshes for bound in (np.min, np.max)]
+        self.low, self.high = np.min(corners, 0), np.max(corners, 0)
         self._directions = directions.astype(np.float32)
         # A few dozen steps of float32, so that a ray clears the triangle that it starts from.
         self._clearance = 4e-6 * float(np.abs(meshes[0].positions).max())
@@ -37,6 +39,12 @@ class Sky:
     def distances(self, starts: Floats, directions: Floats) -> Floats:
         """How far each of n rays, with unit directions, goes to the first triangle."""
         return np.asarray(self._scene.run(starts.astype(np.float32), directions.astype(np.float32), query="DISTANCE"))
+
+    def landings(self, points: Floats) -> Floats:
+        """The highest triangle straight above or below each of (n, 3) points. With none, it is far below."""
+        starts = np.column_stack([points[:, 0], np.full(len(points), self.high[1] + 1), points[:, 2]])
+        down = np.tile([0, -1, 0], (len(points), 1))
+        return np.asarray(starts + down * self.distances(starts, down)[:, None])
 
     def shelter(self, starts: Floats) -> Floats:
         """The share of the snowfall that reaches each of n places, whose rays take turns among (n, k, 3) starts."""

@@ -23,6 +23,7 @@ class CanvasScene:
     pivot: tuple[float, float] = (0.0, 0.0)  # a Godot node's origin, in shares of its size: a centred sprite has halves
     color: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # sRGB: the node's modulate, or a Sprite Renderer's colour
     ambient: tuple[float, ...] | None = None  # sRGB: a CanvasModulate or a global 2D light, which the backdrop has had
+    lamp: tuple[float, ...] | None = None  # what a light adds to that, the same all over the node
     hdr: bool = False  # the game draws 2D in linear light. The backdrop and the new picture are sRGB all the same
 
 

@@ -47,12 +47,13 @@ class Godot:
         return read_export(folder, name, effect, self.version, texts)
 
     def next_steps(self, asset: Asset) -> list[str]:
+        scene = scene_name(asset.name, asset.effect)
         if asset.effect.stage == "canvas":
-            use = f"Drag {scene_name(asset.name, asset.effect)} into your scene, after everything that it should reflect, and resize it."
+            use = f"Drag {scene} into your scene, after everything that it should reflect, and resize it."
         elif asset.mesh:
-            use = f"Drag {scene_name(asset.name, asset.effect)} into your scene. Its shelter holds for the pose in which it was baked."
+            use = f"Drag {scene} into your scene. Its shelter holds for the pose in which it was baked."
         else:
-            use = f"Drag {self.material_name(asset.name)} onto any mesh, or {scene_name(asset.name, asset.effect)} into your scene."
+            use = f"Drag {self.material_name(asset.name)} onto any mesh, or {scene} into your scene."
         return ["Run demo.tscn to see it.", use]
 
 

@@ -45,7 +45,8 @@ def _water(asset: Asset, version: int) -> dict[str, bytes]:
     (width, height), (top, waterline) = DEMO_SIZE, _demo_rows(asset)
     # A line that is fixed to the world stays where it is, and the demo moves to it.
     shift = round(asset.values["horizon"]) - waterline if asset.values.get("world_space") else 0
-    view = {"shift": shift, "top": top, "height": height, "x": width // 2, "y": height // 2}
+    place = f"\nposition = Vector2(0, {shift})" if shift else ""  # Godot would drop a position of 0 when it saves
+    view = {"place": place, "top": top, "height": height, "x": width // 2, "y": height // 2}
     files = {
         scene_name(asset.name, asset.effect): water_scene(asset, version),
         "demo.tscn": _scene("water_demo", asset, version, **view),

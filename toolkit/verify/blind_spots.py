@@ -17,8 +17,10 @@ UNHEEDED = {
     ("stencil_mode", None): "the stencil buffer is not drawn",
     ("instance", "uniform"): "an instance uniform takes its value from the node, not from the material",
 }
-# URP's lines that run, but whose results only its lighting, lightmapper and shadow maps use.
-FOR_LIGHTING = re.compile(r"LightmapUV|LightmapST|NEAR_CLIP|UnityMeta|FogFactor|VertexLighting|\(SurfaceData\)")
+# Lines that run, but whose results only an engine's lighting, lightmapper and shadows use.
+FOR_LIGHTING = re.compile(
+    r"SHADOW_MODULATE|LightmapUV|LightmapST|NEAR_CLIP|UnityMeta|FogFactor|VertexLighting|\(SurfaceData\)"
+)
 
 
 def lighting_edits(export: Export, edits: list[Edit]) -> list[Finding]:
@@ -28,7 +30,7 @@ def lighting_edits(export: Export, edits: list[Edit]) -> list[Finding]:
 
 
 def blind_spots(export: Export, texts: Texts, coverage: Coverage, built: Texts) -> list[Finding]:
-    """`built` is the shader as it is exported. The trials are made for that, so it has no blind spots."""
+    """`built` is the shader as it is exported, which is taken to have no blind spots."""
     known = {token.text for name, text in built.items() for token in code_tokens(Source(name, text))}
     files = {str(path): path for path in export.sources}
 
@@ -39,15 +41,20 @@ def blind_spots(export: Export, texts: Texts, coverage: Coverage, built: Texts) 
     spots = [
         Finding(finding.file, f"it {finding.message}, which is not drawn", finding.line)
         for finding in export.unseen
-        if finding.message.startswith(("writes ", "defines ")) and finding.message.split()[-1] not in known
+        if finding.message.startswith(("writes ", "defines ")) and finding.message.split()[-1].strip("()") not in known
     ]
     outputs = {finding.message.split()[-1] for finding in export.unseen}
     for span in sorted(coverage.inputs, key=lambda span: (span.file, span.line, span.start)):
         if is_ours(span) and span.text not in known | outputs:
             known.add(span.text)
             spots.append(Finding(files[span.file], f"the trials are not made to vary '{span.text}'", span.line))
+    # Some exported code is for nodes that no trial has. It can hide a mistake only once it has been edited.
+    exported = {line.strip() for text in built.values() for line in text.splitlines()}
     for span in filter(is_ours, coverage.unreached()):
-        spots.append(Finding(files[span.file], "no trial reaches this code", span.line))
+        text = span.source.text
+        lines = (text[: span.start].rpartition("\n")[2] + span.text + text[span.end :].partition("\n")[0]).splitlines()
+        if not exported.issuperset(map(str.strip, lines)):
+            spots.append(Finding(files[span.file], "no trial reaches this code", span.line))
     return spots + [spot for path in export.sources for spot in _unheeded(path, texts[path.name])]
 
 

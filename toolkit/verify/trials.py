@@ -47,7 +47,7 @@ SPATIAL_SHOTS = (
 # What a game puts around the default water. The ambient lights are ones that Godot's 8-bit copy holds exactly.
 NIGHT, TINT = (60 / 51, 0.4, 0.05), (0.9, 0.45, 0.7, 1.0)
 SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
-    "at night": {"ambient": NIGHT},
+    "at night, by a lamp": {"ambient": NIGHT, "lamp": (0.1, 0.3, 0.6)},
     "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
     "faded, in a transparent viewport": {"color": (*TINT[:3], 0.6), "backdrop": probes.backdrop(CANVAS_SIZE, 0.5)},
     "at night in HDR": {"ambient": NIGHT, "hdr": True},
@@ -88,6 +88,7 @@ SPANS: Mapping[tuple[str, str], Mapping[str, tuple[Any, Any]]] = {
         "snow_fade": (0.5, 1.5),
         "snow_depth": (0.1, 0.3),
         "mask_area": ((-9, -9, 1.5, 1.5), (9, 9, 3, 3)),
+        "mask_heights": ((-9, 14), (-7, 18)),
     },
     ("rock", "classic"): {
         "albedo_offset": (-3, 3),

@@ -1,11 +1,15 @@
 // Triplanar rock that gathers snow. It needs no UVs and no tangents.
 shader_type spatial;
-render_mode world_vertex_coords, ${lighting};
+render_mode ${lighting};
 
 ${uniforms}
 
 varying vec3 bare_position; // before snow lifts it, so that the texture does not slide as the snow grows
 varying vec3 world_normal;
+// Only in vertex() does MODEL_MATRIX include the transform of a MultiMesh instance or a particle.
+varying flat vec3 object_origin;
+varying flat vec3 object_up;
+varying flat vec3 object_front;
 
 ${unpack_normal}
 
@@ -14,16 +18,23 @@ ${core}
 ${material}
 
 void vertex() {
-	bare_position = VERTEX;
-	world_normal = normalize(NORMAL);
-	VERTEX += snow_lift(VERTEX, MODEL_MATRIX[3].xyz);
+	mat3 to_object = inverse(mat3(MODEL_MATRIX));
+	object_origin = MODEL_MATRIX[3].xyz;
+	object_up = MODEL_MATRIX[1].xyz;
+	object_front = MODEL_MATRIX[2].xyz;
+	bare_position = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+	// Godot's own matrix for normals is wrong for a stretched instance, so NORMAL makes up for it.
+	world_normal = normalize(NORMAL * to_object);
+	NORMAL = normalize(inverse(MODEL_NORMAL_MATRIX) * world_normal);
+	if (snow_depth > 0.0) {
+		VERTEX += to_object * snow_lift(bare_position, object_origin);
+	}
+	// OpenGL drivers may round this shader's depth unlike an overlay's. A hair more depth lets the overlay win.
+	PROJECTION_MATRIX[3].z -= 1e-6 * sign(PROJECTION_MATRIX[2].z) * float(OUTPUT_IS_SRGB);
 }
 
 void fragment() {
-	Rock rock = shade_rock(
-		bare_position, normalize(world_normal),
-		MODEL_MATRIX[3].xyz, MODEL_MATRIX[1].xyz, MODEL_MATRIX[2].xyz,
-		UV, COLOR.r);
+	Rock rock = shade_rock(bare_position, normalize(world_normal), object_origin, object_up, object_front, UV, COLOR.r);
 	ALBEDO = rock.color;
 	NORMAL = (VIEW_MATRIX * vec4(rock.normal, 0.0)).xyz;
 	ROUGHNESS = 1.0 - rock.gloss;

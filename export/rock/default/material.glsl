@@ -3,8 +3,8 @@
 vec3 snow_lift(vec3 position, vec3 origin) {
 	vec3 sky = unit(snow_direction);
 	float exposure = smoothstep(0.0, 0.7, dot(unit(position - origin), sky));
-	float fallen = snow_amount * above_snow_line(position.y, snow_level, snow_fade);
-	return sky * (snow ? snow_depth * exposure * min(4.0 * fallen, 1.0) : 0.0);
+	float fallen = float(snow) * snow_amount * above_snow_line(position.y, snow_level, snow_fade);
+	return sky * snow_depth * exposure * min(4.0 * fallen, 1.0);
 }
 
 // The share of the snowfall that reaches a point, from the baked mask.
@@ -14,7 +14,10 @@ float shelter(vec3 position, vec2 uv, float painted) {
 		reached = painted;
 	} else if (mask != 0) {
 		vec2 from_above = (position.xz - mask_area.xy) / max(mask_area.zw, 0.001);
-		reached = texture(snow_mask, mask == 1 ? uv : from_above).r;
+		vec4 texel = texture(snow_mask, mask == 1 ? uv : from_above);
+		// From above, red is for the ground. Green is for a roof or a bridge, from the height that blue gives.
+		bool on_deck = mask == 3 && mask_heights.y > 0.0 && position.y > mask_heights.x + texel.b * mask_heights.y;
+		reached = on_deck ? texel.g : texel.r;
 	}
 	return reached;
 }

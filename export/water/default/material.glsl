@@ -14,6 +14,7 @@ Water find_water(vec2 position, float start, float to_side, float clock) {
 	float period = use_manual_time ? 3600.0 : loop_seconds;
 	vec4 phase = cycles(vec4(wave_speed, -0.8 * wave_speed, 1.9 * wave_speed, tides_speed) / 6.2831853, time, period);
 	float drift = flow / ripple_size.x;
+	drift *= step(0.5, abs(drift) * period); // in a short loop, a slow current had better stand than race
 	vec4 scroll = cycles(vec4(drift, ripple_speed, 0.7 * drift, -0.8 * ripple_speed), time, period);
 
 	Water water;
@@ -32,7 +33,8 @@ Water find_water(vec2 position, float start, float to_side, float clock) {
 	water.mirror = snap_to_grid(water.still_mirror + shift, pixel_size);
 
 	// Nothing is seen from past the node's sides, where another water may have been drawn already.
-	shift.x *= smoothstep(0.0, 2.0 * refraction * ripple_strength.x + 1.0, to_side);
+	float leeway = snap_to_grid(vec2(to_side, 0.0), pixel_size).x;
+	shift.x *= smoothstep(0.0, 2.0 * refraction * ripple_strength.x + 1.0, leeway);
 	water.behind = snap_to_grid(p + refraction * shift, pixel_size);
 	return water;
 }

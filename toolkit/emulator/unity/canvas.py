@@ -1,4 +1,4 @@
-"""Draws a 2D scene as Unity would: the node is a square sprite, scaled to its rectangle, before an orthographic camera."""
+"""Draws a 2D scene as Unity would: the node is a scaled square sprite before an orthographic camera."""
 
 from dataclasses import replace
 
@@ -62,7 +62,7 @@ def draw_canvas(
         values, color = {"unity_SpriteColor": color, "unity_SpriteProps": np.array([1, 1, 0, 0])}, np.ones(4)
         values["_HDREmulationScale"] = np.array(2.0)
         for style, share in enumerate(LIGHT_SHARES if scene.ambient else ()):
-            light = held(np.append(scene.ambient or (), 1)) * share / 2
+            light = held(np.append(np.add(scene.ambient or 1, scene.lamp or 0), 1)) * share / 2
             screens[f"_ShapeLightTexture{style}"] = Texture(light[None, None])
             values[f"_ShapeLightBlendFactors{style}"] = np.eye(2)[style % 2]
             material = replace(material, keywords=material.keywords | {f"USE_SHAPE_LIGHT_TYPE_{style}"})
