@@ -15,7 +15,7 @@ from toolkit.build.record import Record
 from toolkit.effects.effect import Effect
 from toolkit.errors import ShaderkitError, UnsupportedError
 from toolkit.files.images import IMAGE_SUFFIXES, read_image
-from toolkit.files.text import read_text
+from toolkit.files.text import read_bytes, read_text
 from toolkit.language.source import LocatedError
 from toolkit.parameters import Parameter, Value
 from toolkit.presets.values import same
@@ -32,6 +32,8 @@ from toolkit.verify.trials import BRIEF, Trial, extreme_trials, own_trials, surr
 from toolkit.verify.verdict import Problem, Status, Tuned, Verdict
 from toolkit.workers import thread_map
 
+OLDER = "is as another version of shaderkit wrote it: run `shaderkit build`."
+MEND = "If the edit is meant, run `shaderkit verify --accept`."
 MOST_NAMED = 5  # edits that a wrong picture is blamed on
 
 
@@ -77,7 +79,21 @@ class Examination:
             )
         except ShaderkitError as error:
             problems.append(problem_of(error, folder))
-        return replace(verdict, problems=tuple(problems))
+        return replace(verdict, problems=tuple(self._unless_older(problems)))
+
+    def _unless_older(self, problems: list[Problem]) -> list[Problem]:
+        """A shader that is as another release wrote it needs a build, and nothing restored."""
+        shaders = [self.folder / name for name in self.built_texts]
+        faults = [problem for problem in problems if problem.file in shaders]
+        if not faults or self.accepted or not all(map(self._is_as_built, shaders)):
+            return problems
+        if all(read_text(path) == self.built_texts[path.name] for path in shaders):
+            return problems
+        older = replace(faults[0], message=OLDER, line=None, details=())
+        return [older, *(problem for problem in problems if problem not in faults)]
+
+    def _is_as_built(self, file: Path) -> bool:
+        return file.is_file() and self.record.files.get(file.name) == fingerprint(file, read_bytes(file))
 
     # What is on disk
 
@@ -223,7 +239,7 @@ class Examination:
         edits = suspects(self.edits, fails) if self.edits and not fails({}) else []
         for edit in edits[:MOST_NAMED]:
             lines = tuple(f"{label}: {text}" for label, text in (("was", edit.was), ("now", edit.now)) if text)
-            mend = "" if failure.not_finite else self._mend(paths[edit.file])
+            mend = "" if failure.not_finite else MEND
             yield Problem("pixels", paths[edit.file], f"{failure}. {mend}".strip(), edit.line, lines)
         if not edits:
             mend = "No edit of the shader is to blame: check the material's values and the import settings."
@@ -239,7 +255,7 @@ class Examination:
             return list({each.message: each for each in one.unseen if each.message in extra}.values())
 
         def doubt(file: Path, message: str, line: int | None) -> Problem:
-            return Problem("shader", file, f"{message} {self._mend(file)}", line, status=Status.UNJUDGED)
+            return Problem("shader", file, f"{message} {MEND}", line, status=Status.UNJUDGED)
 
         problems = []
         gained, lost = only_in(run.export, self.reference), only_in(self.reference, run.export)
@@ -261,12 +277,6 @@ class Examination:
         if self.accepted and not self.edits:
             for spot in run.blind_spots:
                 yield f"not checked: {spot.file.name}{f':{spot.line}' if spot.line else ''}: {spot.message}"
-
-    def _mend(self, file: Path) -> str:
-        built = self.record.files.get(file.name) == fingerprint(file, self.texts.get(file.name, "").encode())
-        if built and not self.accepted:
-            return "The file is as another version of shaderkit wrote it: run `shaderkit build`."
-        return "If the edit is meant, run `shaderkit verify --accept`."
 
     @cached_property
     def edits(self) -> list[Edit]:
