@@ -28,6 +28,7 @@ albedo_texture = ExtResource("1")
 normal_enabled = true
 normal_texture = ExtResource("2")
 uv1_scale = Vector3(0.33, 0.33, 0.33)
+texture_filter = 5
 uv1_triplanar = true
 uv1_world_triplanar = true
 """
@@ -60,7 +61,7 @@ def write_materials(project: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        project = make_project(Path(scratch), "forward_plus")
+        project = make_project(Path(scratch), "forward_plus", settings="")
         write_materials(project)
         import_project(project, "forward_plus")
         paths = {name: f"res://{name}.tres" for row in ROWS for name in row[1:]}

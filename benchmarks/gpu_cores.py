@@ -25,7 +25,7 @@ TARGET = "unity-urp"
 def main() -> None:
     gl = open_driver()
     print(f"{gl.info['GL_RENDERER']}, OpenGL {gl.info['GL_VERSION']}")
-    print(f"Levels of 255 between the driver and the emulator: the worse of two scenes of {SIZE[0]} x {SIZE[1]}.")
+    print(f"Levels of 255 between the driver and the emulator: the worst of the scenes of {SIZE[0]} x {SIZE[1]}.")
     print(f"{'':28}{'as imported':>18}{'without mipmaps':>18}")
     print(f"{'preset':16}{'output':12}" + f"{'mean':>8}{'past 3':>10}" * 2)
     with tempfile.TemporaryDirectory() as name:

@@ -45,13 +45,14 @@ def open_driver():
 
 
 def comparisons(gl, folder, target, includes, scratch, size=(240, 160)):
-    """For each of two scenes: the emulator's result and the driver's."""
+    """For each scene: the emulator's result and the driver's."""
     width, height = size
     if open_preset(folder.name).effect.stage == "canvas":
         draw, backdrop = draw_water, pattern(width, height)
         scenes = [
             CanvasScene(backdrop, (0, 0.4 * height, width, 0.6 * height), time=1.25),
             CanvasScene(backdrop, (500, 300, 2 * width, 2 * height), pan=(610.3, 251.6), zoom=1.5, time=47.5),
+            CanvasScene(backdrop, (-9, 0.3 * height, width, height), color=(0.9, 0.4, 0.7, 0.6)),
         ]
     else:
         draw, rock = draw_rock, with_tangents(boulder(cells=8))
@@ -82,6 +83,7 @@ def draw_water(gl, folder, scenes, includes, scratch):
         screen.filter, screen.repeat_x, screen.repeat_y = (gl.NEAREST, gl.NEAREST), False, False
         screens = {"_GrabTexture": screen, "_CameraSortingLayerTexture": screen}
         engine["_CameraSortingLayerTexture_TexelSize"] = (1 / size[0], 1 / size[1], *size)
+        engine["unity_SpriteProps"] = (0, 0, 0, 0)  # not a Unity 6 sprite, so its colour is in its vertices
         _bind(program, material.numbers | engine, textures | screens)
         gl.framebuffer([target]).use()
         streams = {"position": corners - 0.5, "uv": corners, "color": np.tile(scene.color, (4, 1))}

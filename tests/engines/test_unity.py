@@ -18,6 +18,7 @@ INSTANCING = "INSTANCING_ON"
 STEREO = "STEREO_INSTANCING_ON"
 DOTS, FADE = "DOTS_INSTANCING_ON", "LOD_FADE_CROSSFADE"
 EVERY_DRAW = [FADE, f"{FADE} {INSTANCING}", DOTS, f"{FADE} {DOTS}"]
+LIGHT_STYLES = [f"USE_SHAPE_LIGHT_TYPE_{style}" for style in range(4)]
 # The keywords that Unity sets, by the name of the pass. Only its own includes make anything of them.
 VARIANTS = {
     "ForwardLit": [
@@ -38,7 +39,7 @@ VARIANTS = {
     "Universal2D": [f"UNITY_COLORSPACE_GAMMA {STEREO}", *EVERY_DRAW],
     "Meta": [],
     "Water": ["UNITY_COLORSPACE_GAMMA", STEREO],
-    "Water2D": ["UNITY_COLORSPACE_GAMMA"],
+    "Water2D": ["UNITY_COLORSPACE_GAMMA", " ".join(LIGHT_STYLES)],
     "Water3D": [STEREO],
     "": ["SHADOWS_SCREEN FOG_EXP2 LIGHTMAP_ON UNITY_COLORSPACE_GAMMA", INSTANCING, "SHADER_TARGET_SURFACE_ANALYSIS"],
 }
@@ -55,6 +56,10 @@ def test_every_pass_compiles_with_snow_on_and_off(built, includes, preset, targe
     for each in programs(shader):
         for keywords in ([], ["IF_SNOW"]) if "rock" in preset else ([],):
             compile_pass(each, includes, keywords, tmp_path)
+
+
+def test_the_water_compiles_with_2d_lights(built, includes, tmp_path):
+    compile_pass(programs(shader_of(built("lake", "unity-urp")))[0], includes, LIGHT_STYLES, tmp_path, ["fragment"])
 
 
 @pytest.mark.parametrize("target", UNITY_TARGETS)

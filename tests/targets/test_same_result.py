@@ -1,5 +1,6 @@
 """One preset gives the same result on all four targets, however Unity turns its screen and in either colour space."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,9 +9,11 @@ import pytest
 from tests.engines.godot import disagreements
 from tests.engines.scenes import pattern, placed, seen
 from tests.targets.folders import UNITY_TARGETS, export_of
+from toolkit.emulator.unity import canvas
 from toolkit.emulator.unity.programs import Platform
 from toolkit.files.images import read_image
 from toolkit.mesh import with_tangents
+from toolkit.parameters import color
 from toolkit.shapes.rocks import boulder
 from toolkit.stage.scenes import CanvasScene
 from toolkit.targets import unity_reading
@@ -57,6 +60,13 @@ def test_rock_is_the_same_on_every_target(built, preset, settings, scale):
     rock = assert_all_alike(built, preset, settings, scene, pixels)
     assert rock.covered.mean() > 0.15
     assert rock.albedo[rock.covered].std() > 0.05
+
+
+def test_urp_water_with_no_copy_of_the_screen_has_its_own_colour(built, monkeypatch):
+    monkeypatch.setattr(canvas, "RENDERERS", {name: ("", modes) for name, (_, modes) in canvas.RENDERERS.items()})
+    dark = replace(SHORE, backdrop=SHORE.backdrop * np.float32([0.2, 0.2, 0.2, 1]))  # a little of it shows through
+    for picture in drawn(built("lake", "unity-urp"), "unity-urp", dark).values():
+        assert np.median(picture[-8:, :, :3], (0, 1)) == pytest.approx(color("#1f8fa8")[:3], abs=0.07)
 
 
 @pytest.fixture
