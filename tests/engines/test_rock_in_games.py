@@ -74,13 +74,15 @@ def scenes(godot):
         {"transparency": 1, "shading_mode": 0} if godot == 4 else {"flags_transparent": True, "flags_unshaded": True}
     )
     overlay = Node("StandardMaterial3D", albedo_color=Color(0, 1, 0), **blend)
+    overlaid = [mesh(ball, NODE @ INSTANCE, material_overlay=overlay), *near]
     floor = mesh(Node("PlaneMesh", size=Vector(400, 400)))
     deck = mesh(Node(cube, size=Vector(*DECK_SIZE)), DECK_PLACE, material_override="res://pass/pass.tres")
     terrain = Node("res://pass/pass.tscn", deck)
     blocks = [mesh(Node(cube, size=Vector(2, 2, 2)), placed(at=(x, 0, 0))) for x in (-1, 1)]
     return {
         **{(kind, name): ([node, *near], SETTINGS[name]) for kind, node in kinds.items() for name in SETTINGS},
-        "overlay": ([mesh(ball, NODE @ INSTANCE, material_overlay=overlay), *near], {}),
+        "overlay": (overlaid, {}),
+        "far overlay": ([Node("Node3D", *overlaid, transform=Transform(placed(at=(900, 20, 700))))], {}),
         "blocks": ([*blocks, view(0, 0, 40, at=(0, 1, 0), projection=1, size=0.5)], {}),
         "grazing": ([floor, view(0, -0.2, 12, projection=1, size=2)], {"snow": False}),
         "from above": ([floor, view(0, -np.pi / 2, 12, projection=1, size=2)], {"snow": False}),
@@ -136,8 +138,9 @@ def test_a_stretched_instance_draws_as_a_mesh_with_that_transform(game, kind, se
 
 
 def test_by_default_it_moves_no_vertex(game):
-    overlay = game.pictures["overlay"]
-    assert (overlay[~is_background(game.pictures["mesh", "default"])][:, 0] < 0.1).all()
+    for name in ("overlay", "far overlay"):
+        drawn = game.pictures[name][~is_background(game.pictures[name])]
+        assert len(drawn) > 1000 and drawn[:, 0].max() < 0.1, name
     # Two blocks that abut, from the side: their tops are level, and where their colliders would be.
     assert (is_background(game.pictures["blocks"]) == (np.arange(SIZE[1]) < SIZE[1] / 2)[:, None]).all()
 

@@ -26,6 +26,7 @@ DIM, PALE = 0.2, 0.36  # skies that stay short of glare under a lamp
 LEVEL = 1 / 255
 AMBIENTS = {"dusk": (0.4, 0.4, 0.4), "night": (0.04, 0.1, 0.3), "overbright": (1.5, 1.2, 1.0)}
 BUSY = pattern(WIDTH, HEIGHT)
+ROWS = np.arange(HEIGHT)[:, None, None]
 TILES = {
     4: """extends TileMapLayer
 func _ready():
@@ -121,10 +122,11 @@ def scenes(godot):
         "effect after": ([water(), effect()], BUSY),
         "effect before": ([effect(), water()], BUSY[..., [2, 1, 0, 3]]),
         "silhouette": ([water()], silhouette),
+        "silhouette alone": ([water()], silhouette * (ROWS > 20), {}, {"viewport": {"transparent_bg": True}}),
         "nothing": ([water()], None, {}, {"viewport": {"transparent_bg": True}}),
         "bed alone": (
             [water()],
-            BUSY * (np.arange(HEIGHT) > LINE)[:, None, None],
+            BUSY * (ROWS > LINE),
             {},
             {"viewport": {"transparent_bg": True}},
         ),
@@ -158,6 +160,7 @@ def scenes(godot):
         **{("clock", time): ([water()], BUSY, {}, {"time": time}) for time in (0, ROLLOVER - 0.0003, 5)},
     }
     if godot == 4:
+        sky = Node("Environment", background_mode=2, sky=Node("Sky", sky_material=Node("ProceduralSkyMaterial")))
         hdr = {"viewport": {"use_hdr_2d": True}}
         found |= {
             "hdr": ([water()], BUSY, {}, hdr),
@@ -169,6 +172,8 @@ def scenes(godot):
                 {},
                 {"viewport": {"transparent_bg": True}},
             ),
+            "sorted at dusk": ([ambient(AMBIENTS["dusk"]), water(y_sort_enabled=True)], shore(PALE)),
+            "silhouette over 3D": ([Node("Camera3D", environment=sky), water()], silhouette * (ROWS > 20)),
             "group": ([Node("CanvasGroup", water())], shore(PALE)),
             "clipped": ([Node("Polygon2D", water(), polygon=corners, clip_children=1)], shore(PALE)),
         }
@@ -278,7 +283,11 @@ def test_with_no_screen_to_read_it_is_water_of_its_own_colour(game):
     # With a bed but no sky, nothing is reflected, and so nothing is darkened.
     tinted = BUSY[SHALLOWS].mean((0, 1)) * 0.42 + np.array(LAKE["water_color"][:3]) * 0.58
     assert game.pictures["bed alone"][SHALLOWS].mean((0, 1)) == pytest.approx(tinted, abs=0.04)
-    assert game.pictures["silhouette"][SHALLOWS].mean() < 0.1, "black that is drawn is still reflected"
+
+
+def test_black_that_is_drawn_is_not_taken_for_empty(game):
+    for name in game.pictures.keys() & {"silhouette", "silhouette alone", "silhouette over 3D"}:
+        assert game.pictures[name][SHALLOWS].mean() < 0.1, name
 
 
 def test_in_a_group_it_reflects_where_godot_lets_it(game):
@@ -316,6 +325,12 @@ def test_world_space_gives_one_line_on_any_node(game, name):
 
 def test_the_helper_scene_lights_any_node_once(game):
     assert_alike(game.pictures["polygon at dusk"], game.pictures["dusk", PALE])
+
+
+def test_y_sorting_keeps_the_helpers_in_order(game):
+    if game.godot == 3:
+        pytest.skip("only a YSort node sorts there")
+    assert_alike(game.pictures["sorted at dusk"], game.pictures["dusk", PALE])
 
 
 def test_a_swimmer_shows_under_a_bright_sky(game):

@@ -42,6 +42,21 @@ def test_a_scene_without_its_helper_fails(exported, edit, target, name):
     assert f"needs its {name}" in message
 
 
+@pytest.mark.parametrize(
+    ("file", "pattern", "new", "name"),
+    [
+        ("lake.tscn", "clip_children = 1", "", "LightMeter"),
+        ("lake.tscn", "blend_disabled", "unshaded", "Probe"),
+        ("lake_helper.tscn", "copy_mode = 2", "copy_mode = 0", "WaterHelper"),
+    ],
+)
+def test_a_helper_that_has_been_changed_fails(exported, edit, file, pattern, new, name):
+    folder = exported("lake")
+    edit(folder, pattern, new, [file])
+    (message,) = messages(folder)
+    assert f"needs its {name}" in message
+
+
 def test_a_scene_may_be_resized_hidden_and_added_to(exported, edit):
     folder = exported("lake")
     edit(folder, r"offset_right = .*", "offset_right = 77.0\nvisible = false", ["lake.tscn"])

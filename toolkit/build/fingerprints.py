@@ -27,11 +27,11 @@ def fingerprint(path: Path, data: bytes) -> str:
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")  # in a scene's strings too
     if path.suffix == ".tscn":
         with suppress(ShaderkitError, RecursionError):  # a scene that Godot could not read is just text
-            return digest(json.dumps(_scene(parse_resource(text, path), path.parent), sort_keys=True).encode())
+            return digest(json.dumps(scene_nodes(parse_resource(text, path), path.parent), sort_keys=True).encode())
     return digest("\n".join(line.strip() for line in text.strip().splitlines()).encode())
 
 
-def _scene(scene: Resource, folder: Path) -> list[Any]:
+def scene_nodes(scene: Resource, folder: Path) -> list[Any]:
     """A scene's nodes, with each resource in the place where it is used and each file named from the folder."""
     kinds = {"ext_resource": "ExtResource", "sub_resource": "SubResource"}
     resources = {(kinds[part.tag], part.attributes.get("id")): part for part in scene.sections if part.tag in kinds}

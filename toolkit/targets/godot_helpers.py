@@ -27,11 +27,10 @@ def _camera_link(scene: CanvasScene) -> dict[str, Any]:
 
 
 def _metered(scene: CanvasScene) -> Floats:
-    """The screen's copy as Forward+ makes it, with no alpha, and the meter's texels in its corner."""
+    """The screen's copy as Forward+ makes it, where only empty pixels are clear, with the meter's texels."""
     screen, ambient = scene.backdrop.copy(), np.append(scene.ambient or (), 1)
-    screen[..., 3] = 1
+    screen[..., 3] = screen.any(-1)
     screen = in_linear_light(screen) if scene.hdr else screen
     texels = METER * (in_linear_light(ambient) if scene.hdr else ambient)
-    texels[2, 3] = (scene.backdrop[..., 3] == 0).any() / 3
     screen[0, :3] = texels if scene.hdr else np.rint(texels.clip(0, 1) * 255) / 255
     return screen

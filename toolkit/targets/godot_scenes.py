@@ -1,6 +1,7 @@
 """The scene to drag into a game, and the demo that shows it off."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from toolkit.targets.base import Asset, fill, number, source
 
 DEMO_SIZE = 1280, 720  # covers the default window of both Godots
 DEMO_WATERLINE = 400
+HELPER_CODE = ("light_meter.gdshader", "empty_pixels.gdshader", "camera_link.gd")
 
 
 def scene_files(asset: Asset, version: int) -> dict[str, bytes]:
@@ -26,19 +28,19 @@ def scene_name(name: str, effect: Effect) -> str:
     return f"{effect.name if name.casefold().startswith('demo') else name}.tscn"
 
 
-def helper_name(name: str, effect: Effect) -> str:
-    """The scene to add to any other node that has the default water's material."""
-    return scene_name(name, effect).replace(".tscn", "_helper.tscn")
-
-
 def _scene(template: str, asset: Asset, version: int, **parts: object) -> bytes:
     text = source("godot", f"{template}{version}.tscn")
     return fill(text, name=asset.name, scene=scene_name(asset.name, asset.effect), **parts).encode()
 
 
-def water_scene(asset: Asset, version: int) -> bytes:
+def water_scenes(asset: Asset, version: int) -> dict[str, bytes]:
+    """The scene to drag in and, for the default style, the one to add to any other node that has the material."""
+    name, parts = scene_name(asset.name, asset.effect), _helper_parts(asset, version)
     height = DEMO_SIZE[1] - _demo_rows(asset)[0]
-    return _scene("water", asset, version, width=DEMO_SIZE[0], height=height, **_helper_parts(asset, version))
+    scenes = {name: _scene("water", asset, version, width=DEMO_SIZE[0], height=height, **parts)}
+    if asset.effect.style != "classic":
+        scenes[name.replace(".tscn", "_helper.tscn")] = _scene("helper", asset, version, **parts)
+    return scenes
 
 
 def _water(asset: Asset, version: int) -> dict[str, bytes]:
@@ -47,14 +49,10 @@ def _water(asset: Asset, version: int) -> dict[str, bytes]:
     shift = round(asset.values["horizon"]) - waterline if asset.values.get("world_space") else 0
     place = f"\nposition = Vector2(0, {shift})" if shift else ""  # Godot would drop a position of 0 when it saves
     view = {"place": place, "top": top, "height": height, "x": width // 2, "y": height // 2}
-    files = {
-        scene_name(asset.name, asset.effect): water_scene(asset, version),
+    return water_scenes(asset, version) | {
         "demo.tscn": _scene("water_demo", asset, version, **view),
         "demo_backdrop.png": _backdrop(asset.backdrop, waterline),
     }
-    if asset.effect.style != "classic":
-        files[helper_name(asset.name, asset.effect)] = _scene("helper", asset, version, **_helper_parts(asset, version))
-    return files
 
 
 def _demo_rows(asset: Asset) -> tuple[int, int]:
@@ -68,9 +66,9 @@ def _helper_parts(asset: Asset, version: int) -> dict[str, str]:
     """The resources and the nodes that tell the default water what Godot tells no shader."""
     if asset.effect.style == "classic":
         return {"resources": "", "helper": ""}
-    code = source("godot", "light_meter.gdshader" if version == 4 else "camera_link.gd").replace('"', r"\"")
+    code = {Path(file).stem: source("godot", file).replace('"', r"\"") for file in HELPER_CODE}
     texts = {part: source("godot", f"water_{part}{version}.tscn") for part in ("resources", "helper")}
-    return {part: "\n" + fill(text, code=code) for part, text in texts.items()}
+    return {part: "\n" + fill(text, **code) for part, text in texts.items()}
 
 
 @lru_cache(maxsize=1)  # both Godots ship the same one

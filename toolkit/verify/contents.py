@@ -14,7 +14,6 @@ from toolkit.files.images import IMAGE_SUFFIXES
 from toolkit.files.text import read_bytes
 from toolkit.targets.base import Export
 from toolkit.targets.detect import detect_target
-from toolkit.targets.godot_scenes import scene_name
 from toolkit.targets.unity_prefabs import prefab_name
 from toolkit.verify.godot_wiring import embedded, godot_findings
 from toolkit.verify.prefab_wiring import prefab_findings
@@ -57,9 +56,8 @@ def content_notes(folder: Path, record: Record, export: Export) -> Iterator[str]
     for path in (folder / name for name in record.files if name.endswith(LISTED)):
         if path.is_file() and _changed(path, record):
             yield f"changed: {path.name} is not as it was built"
-    scene = folder / scene_name(record.name, record.effect)
-    if record.effect.stage == "canvas" and scene.name in record.files and scene.is_file() and is_older(scene, record):
-        yield f"older: {scene.name} has a newer version. Delete it and build again to get that"
+        if path.is_file() and is_older(path, record):
+            yield f"older: {path.name} has a newer version. Delete it and build again to get that"
     if record.bake and export.values["mask"] != "none" and (degrees := _turned(record, export)) >= 1:
         yield (
             f"stale: snow_direction is tuned {degrees:.0f} degrees away from the one that the mask was baked for. "

@@ -11,7 +11,7 @@ from toolkit.targets.godot_materials import PREFIXES, preset_value, stored
 from toolkit.targets.godot_paths import locate
 from toolkit.targets.godot_resources import Reference, Resource, Section, read_resource
 from toolkit.targets.godot_scenes import scene_name
-from toolkit.verify.water_scene import water_scene_findings
+from toolkit.verify.water_scene import copy_findings, helper_findings
 
 CHANNELS = {f"process/channel_remap/{name}": index for index, name in enumerate(("red", "green", "blue", "alpha"))}
 
@@ -24,12 +24,13 @@ def godot_findings(folder: Path, record: Record, export: Export) -> Iterator[Fin
     for path in sorted(folder.glob("*.tscn")):
         scene = read_resource(path)
         yield from _undeclared(path, scene)
+        yield from helper_findings(path, scene, record)
         if path.name != scene_name(record.name, record.effect):
             continue
         if (node := _user(scene, export.material)) is None:
             yield Finding(path, f"no node has the material {export.material.name}. Assign it again.")
         elif record.effect.stage == "canvas":
-            yield from water_scene_findings(path, scene, node, record)
+            yield from copy_findings(path, scene, node, record)
     yield from _clock(folder, export)
 
 

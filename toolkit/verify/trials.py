@@ -49,9 +49,11 @@ NIGHT, TINT = (60 / 51, 0.4, 0.05), (0.9, 0.45, 0.7, 1.0)
 SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
     "at night, by a lamp": {"ambient": NIGHT, "lamp": (0.1, 0.3, 0.6)},
     "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
-    "faded, in a transparent viewport": {"color": (*TINT[:3], 0.6), "backdrop": probes.backdrop(CANVAS_SIZE, 0.5)},
+    "faded, in a transparent viewport": {
+        "color": (*TINT[:3], 0.6),
+        "backdrop": probes.backdrop(CANVAS_SIZE, holes=True),
+    },
     "at night in HDR": {"ambient": NIGHT, "hdr": True},
-    "in an empty viewport": {"ambient": NIGHT, "backdrop": probes.backdrop(CANVAS_SIZE, 0)},
 }
 
 # Sliders that do nothing until a switch is on that is off in most trials.

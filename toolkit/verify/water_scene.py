@@ -1,20 +1,21 @@
-"""The nodes that the water needs around it in its Godot scene."""
+"""The nodes that the water needs around it in its Godot scenes."""
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from toolkit.build.fingerprints import fingerprint
+from toolkit.build.fingerprints import fingerprint, scene_nodes
 from toolkit.build.record import Record
 from toolkit.targets.base import Asset, Finding
-from toolkit.targets.godot_resources import Reference, Resource, Section, Variant
-from toolkit.targets.godot_scenes import water_scene
+from toolkit.targets.godot_resources import Resource, Section, Variant, parse_resource
+from toolkit.targets.godot_scenes import water_scenes
 
 COPY_VIEWPORT = 2
-METER_PARTS = 2  # the nodes in the LightMeter, each with a material of its own
+HELPERS = ("WaterHelper", "LightMeter", "Probe", "EmptyPixels", "CameraLink")  # these work only as they were built
 MEND = "Restore it, or delete the scene and build again."
 
 
-def water_scene_findings(path: Path, scene: Resource, water: Section, record: Record) -> Iterator[Finding]:
+def copy_findings(path: Path, scene: Resource, water: Section, record: Record) -> Iterator[Finding]:
     nodes = [part for part in scene.sections if part.tag == "node"]
     drawn = list(_in_drawing_order(nodes[0], ".", nodes, water))
     if water not in drawn:  # it lies inside a scene that this one instances
@@ -23,22 +24,32 @@ def water_scene_findings(path: Path, scene: Resource, water: Section, record: Re
     copy = "a visible BackBufferCopy with Copy Mode set to Viewport"
     if not any(map(_copies, before)):
         yield Finding(path, f"needs {copy} before the water, or it reflects an older picture. {MEND}", water.line)
-    if is_older(path, record):
-        return
-    if not any(map(_copies, after)):
+    if not any(map(_copies, after)) and not is_older(path, record):
         yield Finding(path, f"needs {copy} after the water, or a later screen effect erases it. {MEND}", water.line)
-    if record.effect.style == "classic":
-        return
-    if record.target == "godot4" and sum(_embeds(node, "material") for node in before) < METER_PARTS:
-        yield Finding(path, f"needs its LightMeter, or a CanvasModulate darkens the reflection twice. {MEND}")
-    if record.target == "godot3" and not any(_embeds(node, "script") for node in before + after):
-        yield Finding(path, f"needs its CameraLink, or the waves are not fixed to the world. {MEND}")
+
+
+def helper_findings(path: Path, scene: Resource, record: Record) -> Iterator[Finding]:
+    if (built := _built(record).get(path.name)) and not is_older(path, record):
+        found, wanted = (_helpers(each, path.parent) for each in (scene, parse_resource(built.decode(), path)))
+        if lost := next((name for name in wanted if found.get(name) != wanted[name]), None):
+            yield Finding(path, f"needs its {lost} as it was built, or the water is drawn wrongly in a game. {MEND}")
 
 
 def is_older(path: Path, record: Record) -> bool:
-    """Whether the scene descends from another release's, which a build keeps once it has been changed."""
+    """Whether it is a water's scene that descends from another release's. A build keeps one that has been changed."""
+    built = _built(record).get(path.name)
+    return built is not None and record.files.get(path.name) != fingerprint(path, built)
+
+
+def _built(record: Record) -> dict[str, bytes]:
     asset = Asset(record.name, record.description, record.effect, record.values, {})
-    return record.files.get(path.name) != fingerprint(path, water_scene(asset, 3 if record.target == "godot3" else 4))
+    return water_scenes(asset, 3 if record.target == "godot3" else 4) if record.effect.stage == "canvas" else {}
+
+
+def _helpers(scene: Resource, folder: Path) -> dict[str, Any]:
+    """What each helper node says, by its name. The water may have been moved to another place in the scene."""
+    nodes = (said for _, said in scene_nodes(scene, folder) if said.get("name") in HELPERS)
+    return {said["name"]: said | {"parent": None} for said in nodes}
 
 
 def _in_drawing_order(node: Section, place: str, nodes: list[Section], water: Section) -> Iterator[Section]:
@@ -54,10 +65,6 @@ def _in_drawing_order(node: Section, place: str, nodes: list[Section], water: Se
 
 def _copies(node: Section) -> bool:
     return node.attributes.get("type") == "BackBufferCopy" and _value(node, "copy_mode") == COPY_VIEWPORT
-
-
-def _embeds(node: Section, key: str) -> bool:
-    return isinstance(value := _value(node, key), Reference) and value.kind == "SubResource"
 
 
 def _value(node: Section, key: str) -> Variant:

@@ -29,8 +29,10 @@ void vertex() {
 	if (snow_depth > 0.0) {
 		VERTEX += to_object * snow_lift(bare_position, object_origin);
 	}
-	// OpenGL drivers may round this shader's depth unlike an overlay's. A hair more depth lets the overlay win.
-	PROJECTION_MATRIX[3].z -= 1e-6 * sign(PROJECTION_MATRIX[2].z) * float(OUTPUT_IS_SRGB);
+	// OpenGL drivers may round this shader's depth unlike an overlay's, and more so far from the origin.
+	// A hair more depth lets the overlay win.
+	float hair = 1e-6 + 2e-7 * length(bare_position) / max(distance(bare_position, INV_VIEW_MATRIX[3].xyz), 1.0);
+	PROJECTION_MATRIX[3].z -= hair * sign(PROJECTION_MATRIX[2].z) * float(OUTPUT_IS_SRGB);
 }
 
 void fragment() {

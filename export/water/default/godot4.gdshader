@@ -44,20 +44,18 @@ ${material}
 
 ${node_rect}
 
-// The scene's LightMeter leaves these in the first three texels of the screen's copy.
+// The scene's LightMeter leaves the CanvasModulate in the first three texels of the screen's copy.
 struct Meter {
 	bool present;
-	bool transparent; // whether the viewport is
-	vec3 ambient; // the CanvasModulate
+	vec3 ambient;
 };
 
 Meter read_meter() {
 	vec4 normal = texelFetch(screen_texture, ivec2(0, 0), 0);
 	vec4 dim = texelFetch(screen_texture, ivec2(1, 0), 0);
-	Meter meter = Meter(abs(normal.a - 1.0 / 3.0) < 0.002 && dim.a == 0.0, false, vec3(1.0));
+	Meter meter = Meter(normal.a > 0.0 && normal.a < 0.34 && dim.a == 0.0, vec3(1.0));
 	if (meter.present) {
 		vec4 bright = texelFetch(screen_texture, ivec2(2, 0), 0);
-		meter.transparent = bright.a > 0.0;
 		meter.ambient = mix(dim.rgb / 16.0, normal.rgb, step(1.0, dim.rgb));
 		meter.ambient = mix(meter.ambient, 5.0 * bright.rgb, step(0.21, bright.rgb));
 	}
@@ -85,9 +83,8 @@ vec4 read_screen(vec2 uv, Meter meter) {
 	} else {
 		color = textureLod(screen_texture, (texel + 0.5) / size, 0.0);
 	}
-	// Where there is no copy, Godot binds a tiny white texture. Forward+ and Mobile copy transparency as black.
-	bool is_empty = size.x <= 4.0 || (meter.transparent && color.rgb == vec3(0.0));
-	return is_empty ? vec4(0.0) : vec4(color.rgb, min(color.a, 1.0));
+	// Where there is no copy, Godot binds a tiny white texture.
+	return size.x <= 4.0 ? vec4(0.0) : vec4(color.rgb, min(color.a, 1.0));
 }
 
 void vertex() {
@@ -111,7 +108,7 @@ void fragment() {
 	vec4 axes = screen_axes * SCREEN_PIXEL_SIZE.xyxy;
 	vec4 behind = read_screen(SCREEN_UV + to_screen(water.behind - here, axes), meter);
 	vec4 mirrored = read_screen(SCREEN_UV + to_screen(water.mirror - here, axes), meter);
-	if (!meter.present && behind.rgb + mirrored.rgb == vec3(0.0)) { // most likely a transparent viewport
+	if (!meter.present && behind.rgb + mirrored.rgb == vec3(0.0)) { // with no meter, empty may read as black
 		behind = vec4(0.0);
 		mirrored = vec4(0.0);
 	}
