@@ -17,16 +17,17 @@ UNHEEDED = {
     ("stencil_mode", None): "the stencil buffer is not drawn",
     ("instance", "uniform"): "an instance uniform takes its value from the node, not from the material",
 }
-# Lines that run, but whose results only an engine's lighting, lightmapper and shadows use.
+# Lines that run, but whose results only an engine's lighting, lightmapper, shadows or depth test use.
 FOR_LIGHTING = re.compile(
-    r"SHADOW_MODULATE|LightmapUV|LightmapST|NEAR_CLIP|UnityMeta|FogFactor|VertexLighting|\(SurfaceData\)"
+    r"LightmapUV|LightmapST|NEAR_CLIP|UnityMeta|FogFactor|VertexLighting|\(SurfaceData\)"
+    r"|SHADOW_MODULATE|MODEL_NORMAL_MATRIX|\bhair\b|step\(meter"
 )
 
 
 def lighting_edits(export: Export, edits: list[Edit]) -> list[Finding]:
     paths = {path.name: path for path in export.sources}
     touched = (edit for edit in edits if not edit.renames and FOR_LIGHTING.search(edit.was + edit.now))
-    return [Finding(paths[edit.file], "this line feeds the engine's lighting", edit.line) for edit in touched]
+    return [Finding(paths[edit.file], "this line feeds the engine's lighting or depth", edit.line) for edit in touched]
 
 
 def blind_spots(export: Export, texts: Texts, coverage: Coverage, built: Texts) -> list[Finding]:

@@ -44,8 +44,9 @@ SPATIAL_SHOTS = (
     ((-71, 97, 168), (1.3, 0.8, 0.9), (12, 71)),
 )
 
-# What a game puts around the default water. The ambient lights are ones that Godot's 8-bit copy holds exactly.
+# What a game puts around the default water. NIGHT is a light that Godot's 8-bit copy holds exactly.
 NIGHT, TINT = (60 / 51, 0.4, 0.05), (0.9, 0.45, 0.7, 1.0)
+DARK = (0.03, 1.0, 0.3, 1.0)  # its red lies on the straight part of the sRGB curve
 SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
     "at night, by a lamp": {"ambient": NIGHT, "lamp": (0.1, 0.3, 0.6)},
     "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
@@ -53,7 +54,7 @@ SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
         "color": (*TINT[:3], 0.6),
         "backdrop": probes.backdrop(CANVAS_SIZE, holes=True),
     },
-    "at night in HDR": {"ambient": NIGHT, "hdr": True},
+    "at night in HDR": {"ambient": DARK[:3], "hdr": True, "backdrop": probes.backdrop(CANVAS_SIZE) * np.float32(DARK)},
 }
 
 # Sliders that do nothing until a switch is on that is off in most trials.
