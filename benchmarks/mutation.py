@@ -91,7 +91,7 @@ def main() -> None:
 
 def _row(label: str, counts: Counter) -> str:
     failed = counts["pixels"] + counts["wiring"]
-    caught = failed / (failed + counts["verified"])
+    caught = failed / max(failed + counts["verified"], 1)
     return f"{label:26}" + "".join(f"{counts[name]:12}" for name in OUTCOMES) + f"{caught:12.1%}"
 
 

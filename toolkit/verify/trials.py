@@ -54,7 +54,11 @@ SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
         "color": (*TINT[:3], 0.6),
         "backdrop": probes.backdrop(CANVAS_SIZE, holes=True),
     },
-    "at night in HDR": {"ambient": DARK[:3], "hdr": True, "backdrop": probes.backdrop(CANVAS_SIZE) * np.float32(DARK)},
+    "at night in HDR": {
+        "ambient": DARK[:3],
+        "hdr": True,
+        "backdrop": probes.backdrop(CANVAS_SIZE) * np.array(DARK, np.float32),
+    },
 }
 
 # Sliders that do nothing until a switch is on that is off in most trials.
