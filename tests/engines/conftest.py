@@ -1,9 +1,28 @@
+from functools import cache
+
 import pytest
 
+from tests.engines.godot import ISOTROPIC, import_project, make_project, version
 from tests.engines.hlsl import real_includes, write_stand_ins
+from toolkit.build.job import build
 
 
 @pytest.fixture(params=[None, *real_includes()], ids=lambda folder: folder.name if folder else "stand-ins")
 def includes(request, tmp_path):
     """The folder of Unity's includes: our stand-ins, and then each real one."""
     return request.param or write_stand_ins(tmp_path / "stand-ins")
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    """Gives a project with a preset built and imported. Godot 4's renderers share one, since importing is slow."""
+
+    @cache
+    def project(preset, godot, settings):
+        renderer = "godot3" if godot == 3 else "mobile"
+        folder = make_project(tmp_path_factory.mktemp(preset), renderer, settings)
+        build([preset], [f"godot{godot}"], folder, {"textures.stone.size": 64} if "rock" in preset else {})
+        import_project(folder, renderer)
+        return folder
+
+    return lambda preset, renderer, settings=ISOTROPIC: project(preset, version(renderer), settings)

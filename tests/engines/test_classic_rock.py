@@ -4,19 +4,16 @@ import numpy as np
 import pytest
 
 from tests.effects.classic_rock import CASES, GREY
-from tests.engines.godot import RENDERERS, Job, draw, import_project, make_project, version
+from tests.engines.godot import RENDERERS, Job, draw
 from toolkit.arrays import linear_to_srgb
-from toolkit.build.job import build
 from toolkit.textures.sampling import Texture
 
 pytestmark = pytest.mark.engine
 
 
 @pytest.mark.parametrize("renderer", RENDERERS)
-def test_the_albedo_is_the_tutorials(renderer, tmp_path):
-    project = make_project(tmp_path, renderer)
-    build(["rock-classic"], [f"godot{version(renderer)}"], project, {"textures.stone.size": 64})
-    import_project(project, renderer)
+def test_the_albedo_is_the_tutorials(imported, renderer):
+    project = imported("rock-classic", renderer)
     # Compatibility hands the shader sRGB and takes sRGB back, as a Gamma project in Unity does.
     gamma = renderer == "gl_compatibility"
     grey = np.full(3, GREY) if gamma else linear_to_srgb(np.full(3, GREY))

@@ -5,12 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.engines.godot import RENDERERS, Job, draw, import_project, make_project, version
+from tests.engines.godot import RENDERERS, Job, draw, version
 from tests.engines.scenes import pattern
 from tests.engines.test_water import MIRROR, STILL, centre_row, plain
 from tests.engines.tscn import Call, Color, Node, Script, Vector, scene_text
 from tests.targets.folders import export_of
-from toolkit.build.job import build
 from toolkit.build.project import open_preset
 from toolkit.stage.scenes import CanvasScene
 
@@ -185,12 +184,9 @@ def camera(godot, drop):
 
 
 @pytest.fixture(scope="module", params=RENDERERS)
-def game(request, tmp_path_factory):
+def game(request, imported):
     renderer, godot = request.param, version(request.param)
-    settings = f"[rendering]\nlimits/time/time_rollover_secs={ROLLOVER}\n"
-    project = make_project(tmp_path_factory.mktemp("game"), renderer, settings)
-    build(["lake"], [f"godot{godot}"], project)
-    import_project(project, renderer)
+    project = imported("lake", renderer, f"[rendering]\nlimits/time/time_rollover_secs={ROLLOVER}\n")
 
     def job(file, nodes, backdrop, uniforms=(), more=()):
         (project / file).write_text(scene_text(Node("Node2D", *nodes), godot))
