@@ -43,3 +43,8 @@ def linear_to_srgb(color: Floats) -> Floats:
 def in_linear_light(colors: Floats) -> Floats:
     """sRGB colours, (..., 4), decoded. Their alphas stay."""
     return np.concatenate([srgb_to_linear(colors[..., :3]), colors[..., 3:]], axis=-1)
+
+
+def in_srgb(colors: Floats) -> Floats:
+    """Colours in linear light, (..., 4), encoded. Their alphas stay."""
+    return np.concatenate([linear_to_srgb(colors[..., :3]), colors[..., 3:]], axis=-1)

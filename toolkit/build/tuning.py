@@ -70,7 +70,7 @@ def material_of(record: Record) -> str:
 
 
 def merge_tuning(
-    material: Path, record: Record, history: Sequence[Record], asset: Asset, defaulted: Container[str] = ()
+    material: Path, record: Record, history: Sequence[Record], asset: Asset, defaulted: Container[str]
 ) -> Tuning:
     """A three-way merge: a tuned value stays unless the preset has changed it too.
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, in_linear_light, linear_to_srgb, saturate
+from toolkit.arrays import Floats, in_linear_light, in_srgb, saturate
 from toolkit.emulator.godot_inputs import (
     TIME_ROLLOVER,
     Material,
@@ -42,7 +42,7 @@ def draw_canvas(program: Program, material: Material, scene: CanvasScene, screen
     if not _is_linear(program, scene):
         return composite(scene.backdrop, *drawn, blend_mode(program.render_modes))
     picture = blended(in_linear_light(scene.backdrop), *drawn, blend_mode(program.render_modes))
-    return saturate(np.dstack([linear_to_srgb(picture[..., :3]), picture[..., 3]]))
+    return saturate(in_srgb(picture))
 
 
 def _is_linear(program: Program, scene: CanvasScene) -> bool:

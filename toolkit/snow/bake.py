@@ -31,9 +31,7 @@ MESH_MASK_SIZE = 1024
 @dataclass(frozen=True, eq=False)
 class Baked:
     mesh: Mesh
-    mask: (
-        Floats | None
-    )  # (height, width), or with three channels where it has decks, unless it is in the mesh's vertex colours
+    mask: Floats | None  # (height, width), with three channels where it has decks. None if it is in vertex colours
     values: Values  # the rock parameters that make a material read it
 
 

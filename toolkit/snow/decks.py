@@ -19,13 +19,13 @@ def with_decks(mask: Floats, terrain: Terrain, sky: Sky) -> tuple[Floats, tuple[
     Red is the ground's shelter, green that of what stands above it, and blue the height at which green takes over.
     """
     lowest, upper = np.full(mask.shape, np.inf, np.float32), np.zeros(mask.shape, np.float32)
+    steps = terrain.texel * np.array([(x, 0, z) for x, z in product(WITHIN_TEXEL, repeat=2)])
 
     def fill(rows: slice) -> None:
         ground = terrain.points(rows).reshape(3, -1).T
         near = np.flatnonzero(
             ((ground >= sky.low - terrain.texel) & (ground <= sky.high + terrain.texel))[:, ::2].all(1)
         )
-        steps = terrain.texel * np.array([(x, 0, z) for x, z in product(WITHIN_TEXEL, repeat=2)])
         tops = sky.landings((ground[near, None] + steps).reshape(-1, 3)).reshape(-1, len(steps), 3)
         stands = tops[..., 1] > ground[near, 1:2]
         lowest[rows].put(near, np.where(stands, tops[..., 1], np.inf).min(1))

@@ -28,7 +28,7 @@ def content_problems(folder: Path, record: Record, export: Export) -> Iterator[P
         yield Problem("folder", folder, "a build was stopped part of the way. Run `shaderkit build` again.")
     yield from _wrong_project(folder, record.target)
 
-    if (mesh := record.made.get(MESH)) and _changed(folder / mesh.file, record):
+    if (mesh := record.made.get(MESH)) and not is_as_built(folder / mesh.file, record):
         cause = "is not the mesh whose shelter was baked" if (folder / mesh.file).exists() else "is missing"
         yield Problem("folder", folder / mesh.file, f"{cause}. Restore it, or build again.")
     if "snow_mask" in record.made.keys() - export.images.keys() and export.values["mask"] in ("uv", "above"):
@@ -54,7 +54,7 @@ def content_notes(folder: Path, record: Record, export: Export) -> Iterator[str]
         if file.resolve() != (folder / f"{name}.png").resolve():
             yield f"changed: the material takes {name} from {file}"
     for path in (folder / name for name in record.files if name.endswith(LISTED)):
-        if path.is_file() and _changed(path, record):
+        if path.is_file() and not is_as_built(path, record):
             yield f"changed: {path.name} is not as it was built"
         if path.is_file() and is_older(path, record):
             yield f"older: {path.name} has a newer version. Delete it and build again to get that"
@@ -68,13 +68,13 @@ def content_notes(folder: Path, record: Record, export: Export) -> Iterator[str]
     yield from (f"not checked: {each.message}" for each in export.unseen if each.file == export.material)
 
 
+def is_as_built(path: Path, record: Record) -> bool:
+    return path.is_file() and fingerprint(path, read_bytes(path)) == record.files.get(path.name)
+
+
 def _turned(record: Record, export: Export) -> float:
     baked, tuned = (normalize(np.array(values["snow_direction"])) for values in (record.values, export.values))
     return float(np.degrees(np.arccos(np.clip(baked @ tuned, -1, 1))))
-
-
-def _changed(path: Path, record: Record) -> bool:
-    return not path.is_file() or fingerprint(path, read_bytes(path)) != record.files[path.name]
 
 
 def _wrong_project(folder: Path, target: str) -> Iterator[Problem]:

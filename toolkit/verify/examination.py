@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.build.fingerprints import fingerprint
 from toolkit.build.record import Record
 from toolkit.effects.effect import Effect
 from toolkit.errors import ShaderkitError, UnsupportedError
 from toolkit.files.images import IMAGE_SUFFIXES, read_image
-from toolkit.files.text import read_bytes, read_text
+from toolkit.files.text import read_text
 from toolkit.language.source import LocatedError
 from toolkit.parameters import Parameter, Value
 from toolkit.presets.values import same
@@ -25,7 +24,7 @@ from toolkit.verify import probes
 from toolkit.verify.blame import Edit, Texts, find_edits, suspects
 from toolkit.verify.blind_spots import blind_spots, lighting_edits
 from toolkit.verify.compare import MOST_EXCUSED, Comparison, Drawing, Expectation, compare
-from toolkit.verify.contents import content_notes, content_problems
+from toolkit.verify.contents import content_notes, content_problems, is_as_built
 from toolkit.verify.coverage import covering
 from toolkit.verify.maps import map_faults
 from toolkit.verify.trials import BRIEF, Trial, extreme_trials, own_trials, surroundings_trials, thinned, varied_trials
@@ -85,15 +84,12 @@ class Examination:
         """A shader that is as another release wrote it needs a build, and nothing restored."""
         shaders = [self.folder / name for name in self.built_texts]
         faults = [problem for problem in problems if problem.file in shaders]
-        if not faults or self.accepted or not all(map(self._is_as_built, shaders)):
+        if not faults or self.accepted or not all(is_as_built(path, self.record) for path in shaders):
             return problems
         if all(read_text(path) == self.built_texts[path.name] for path in shaders):
             return problems
         older = replace(faults[0], message=OLDER, line=None, details=())
         return [older, *(problem for problem in problems if problem not in faults)]
-
-    def _is_as_built(self, file: Path) -> bool:
-        return file.is_file() and self.record.files.get(file.name) == fingerprint(file, read_bytes(file))
 
     # What is on disk
 

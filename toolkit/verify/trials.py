@@ -47,19 +47,6 @@ SPATIAL_SHOTS = (
 # What a game puts around the default water. NIGHT is a light that Godot's 8-bit copy holds exactly.
 NIGHT, TINT = (60 / 51, 0.4, 0.05), (0.9, 0.45, 0.7, 1.0)
 DARK = (0.03, 1.0, 0.3, 1.0)  # its red lies on the straight part of the sRGB curve
-SURROUNDINGS: Mapping[str, Mapping[str, Any]] = {
-    "at night, by a lamp": {"ambient": NIGHT, "lamp": (0.1, 0.3, 0.6)},
-    "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
-    "faded, in a transparent viewport": {
-        "color": (*TINT[:3], 0.6),
-        "backdrop": probes.backdrop(CANVAS_SIZE, holes=True),
-    },
-    "at night in HDR": {
-        "ambient": DARK[:3],
-        "hdr": True,
-        "backdrop": probes.backdrop(CANVAS_SIZE) * np.array(DARK, np.float32),
-    },
-}
 
 # Sliders that do nothing until a switch is on that is off in most trials.
 SWITCHES = {"manual_time": "use_manual_time"}
@@ -146,7 +133,14 @@ def surroundings_trials(effect: Effect) -> list[Trial]:
     if (effect.name, effect.style) != ("water", "default"):
         return []
     base = varied_trials(effect)[0]
-    return [replace(base, name=name, scene=replace(base.scene, **parts)) for name, parts in SURROUNDINGS.items()]
+    holed, dark = probes.backdrop(CANVAS_SIZE, holes=True), probes.backdrop(CANVAS_SIZE) * np.array(DARK, np.float32)
+    surroundings: dict[str, dict[str, Any]] = {
+        "at night, by a lamp": {"ambient": NIGHT, "lamp": (0.1, 0.3, 0.6)},
+        "as a tinted sprite in HDR": {"hdr": True, "color": TINT, "pivot": (0.5, 0.3)},
+        "faded, in a transparent viewport": {"color": (*TINT[:3], 0.6), "backdrop": holed},
+        "at night in HDR": {"ambient": DARK[:3], "hdr": True, "backdrop": dark},
+    }
+    return [replace(base, name=name, scene=replace(base.scene, **parts)) for name, parts in surroundings.items()]
 
 
 def extreme_trials(effect: Effect) -> list[Trial]:

@@ -29,7 +29,7 @@ def copy_findings(path: Path, scene: Resource, water: Section, record: Record) -
 
 
 def helper_findings(path: Path, scene: Resource, record: Record) -> Iterator[Finding]:
-    if (built := _built(record).get(path.name)) and not is_older(path, record):
+    if (built := _built(path, record)) and not is_older(path, record):
         found, wanted = (_helpers(each, path.parent) for each in (scene, parse_resource(built.decode(), path)))
         if lost := next((name for name in wanted if found.get(name) != wanted[name]), None):
             yield Finding(path, f"needs its {lost} as it was built, or the water is drawn wrongly in a game. {MEND}")
@@ -37,13 +37,16 @@ def helper_findings(path: Path, scene: Resource, record: Record) -> Iterator[Fin
 
 def is_older(path: Path, record: Record) -> bool:
     """Whether it is a water's scene that descends from another release's. A build keeps one that has been changed."""
-    built = _built(record).get(path.name)
+    built = _built(path, record)
     return built is not None and record.files.get(path.name) != fingerprint(path, built)
 
 
-def _built(record: Record) -> dict[str, bytes]:
+def _built(path: Path, record: Record) -> bytes | None:
+    """What this release writes there, if it is one of a water's scenes."""
+    if path.suffix != ".tscn" or record.effect.stage != "canvas":
+        return None
     asset = Asset(record.name, record.description, record.effect, record.values, {})
-    return water_scenes(asset, 3 if record.target == "godot3" else 4) if record.effect.stage == "canvas" else {}
+    return water_scenes(asset, 3 if record.target == "godot3" else 4).get(path.name)
 
 
 def _helpers(scene: Resource, folder: Path) -> dict[str, Any]:

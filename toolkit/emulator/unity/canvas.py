@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, in_linear_light, linear_to_srgb
+from toolkit.arrays import Floats, in_linear_light, in_srgb
 from toolkit.emulator.unity.programs import Platform, UnityShader, is_surface
 from toolkit.emulator.unity.stages import Draw, Material, View
 from toolkit.language.shaderlab import Block
@@ -74,7 +74,7 @@ def draw_canvas(
         else:
             target = _drawn_over(target, Draw(shader, each, material, platform, view, dict(screens), values), color)
     if platform.linear:
-        target = np.dstack([linear_to_srgb(target[..., :3]), target[..., 3]])
+        target = in_srgb(target)
     return target
 
 
