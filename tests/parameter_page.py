@@ -4,6 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 from toolkit.effects.find import all_effects, find_effect
+from toolkit.effects.manifest import DOMAINS
 from toolkit.presets import schema
 from toolkit.presets.values import spelled
 
@@ -16,8 +17,9 @@ INTRODUCTION = """\
 These are all the keys that a [preset](presets.md) can hold. A parameter goes below `[parameters]`, and has the same
 name after `--set` and in a Godot material. The defaults are the effect's own: `shaderkit preset show NAME` gives
 the values of one preset."""
-EFFECTS = sorted(all_effects(), key=lambda effect: effect.domain)
+EFFECTS = sorted(all_effects(), key=lambda effect: DOMAINS.index(effect.domain))
 SCOPES = {"material": "", "unity": " Only Unity has it.", "constant": " It is fixed in the shader's text."}
+SCOPES["node"] = " The node has it, not the material."
 
 
 def table(*rows):
@@ -41,7 +43,13 @@ def effect_section(effect):
         lines = []
         for row in rows:
             *start, meaning = cells(row.name, schema.options(effect)[row.name])
-            lines.append([*start, meaning + SCOPES[row.scope], f"`{row.property_name}`" * (row.scope != "constant")])
+            lines.append(
+                [
+                    *start,
+                    meaning + SCOPES[row.scope],
+                    f"`{row.property_name}`" * (row.scope not in ("constant", "node")),
+                ]
+            )
         yield f"**{group}**"
         yield table(("Key", "Default", "Allowed", "Meaning", "In Unity"), *lines)
     yield "**Textures**"
@@ -58,12 +66,15 @@ def sections():
     yield "This key goes at the top of a canvas effect's preset."
     yield option_table({"backdrop": schema.BACKDROP})
     yield "## Noise textures"
-    noises = {image.name: image.noise for effect in EFFECTS for image in effect.maps if image.noise}
-    yield f"These keys go below {', '.join(f'`[textures.{name}]`' for name in noises)}."
+    maps = [(effect.name, image) for effect in EFFECTS for image in effect.maps if image.noise]
+    noises = {image.name for _, image in maps}
+    yield f"These keys go below {', '.join(f'`[textures.{name}]`' for name in sorted(noises))}."
     yield option_table(schema.noise_options({}))
     yield "Each of those textures has some defaults of its own. There is no `snow_mask` unless it is given."
-    own = {name: ", ".join(f"`{key} = {keys[key]}`" for key in keys) for name, keys in noises.items()}
-    yield table(("Texture", "Defaults"), *((f"`{name}`", own[name]) for name in own))
+    own = {
+        (effect, image.name): ", ".join(f"`{key} = {x}`" for key, x in image.noise.items()) for effect, image in maps
+    }
+    yield table(("Effect", "Texture", "Defaults"), *((effect, f"`{name}`", own[effect, name]) for effect, name in own))
     yield "These keys take the place of the ones above, to use an image of your own."
     yield option_table(schema.DATA_IMAGE)
     yield "## Rock textures"

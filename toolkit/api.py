@@ -150,7 +150,7 @@ def preview(
     seconds: Annotated[float, Help("The length of a loop. 0 is a still.")] = 3.0,
     backdrop: Annotated[AnyPath | None, Help("A screenshot to draw a 2D effect over.", "IMAGE")] = None,
     waterline: Annotated[float | None, Help("From 0 at the top of the picture to 1.", otherwise=0.56)] = None,
-    mesh: Annotated[AnyPath | None, Help("A mesh to put a surface effect on.", "FILE")] = None,
+    mesh: Annotated[AnyPath | None, Help("A mesh to put a 3D effect on.", "FILE")] = None,
 ) -> Path:
     """Draw presets from their real shader text, with no GPU."""
     from toolkit.preview.job import preview
@@ -209,7 +209,10 @@ def snow(
     shelter_only: Annotated[bool, Help("Just the share of snowfall that arrives.")] = False,
     **options: Unpack[SnowOptions],
 ) -> Path:
-    """Bake where snow lies on a heightmap or a mesh."""
+    """Bake where snow lies on a heightmap or a mesh.
+
+    With --preset winter, it bakes the map of a level's shelter that the node would capture.
+    """
     from toolkit.snow_masks import write_snow
 
     return write_snow(source, Path(output), preset, settings or {}, shelter_only, options, PROGRESS.get())
@@ -301,7 +304,10 @@ def list_effects() -> "list[EffectListing]":
 def new_effect(
     name: Annotated[str, Help("For the effect, and for its preset.", "NAME")],
     *,
-    domain: Annotated[Literal["canvas", "surface"], Help("canvas is 2D, and surface is a lit 3D material.")],
+    domain: Annotated[
+        Literal["canvas", "surface", "overlay"],
+        Help("canvas is 2D, surface is a lit 3D material, and overlay covers a level."),
+    ],
 ) -> Path:
     """Write a small working effect, and a preset for it, into the project."""
     from toolkit.authoring import effects

@@ -18,6 +18,7 @@ FIELDS = {
     "COLOR_0": "colors",
 }
 
+MATERIAL = "_MATERIAL"
 MESH_SUFFIXES = (".obj", ".gltf", ".glb", ".ply", ".stl")  # of the files that can be read
 
 
@@ -38,6 +39,17 @@ class Mesh:
         """Every attribute of the vertices, by its name in glTF."""
         named = {name: getattr(self, attribute) for name, attribute in FIELDS.items()}
         return {name: array for name, array in named.items() if array is not None} | dict(self.others)
+
+
+@dataclass(frozen=True, eq=False)
+class BaseColor:
+    """What a material gives a mesh. The stream MATERIAL says which one each vertex has."""
+
+    factor: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)  # linear light and alpha
+    pixels: Floats | None = None  # sRGB, (height, width, 4)
+    nearest: bool = False
+    cutoff: float = 0.0  # below this alpha it has a hole
+    is_glass: bool = False  # translucent all over
 
 
 def mesh_of(streams: Mapping[str, Floats], triangles: Ints, two_sided: Bools | None = None) -> Mesh:

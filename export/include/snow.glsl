@@ -8,10 +8,13 @@ float above_snow_line(float height, float level, float fade) {
 	return clamp((height - level) / max(fade, 0.001), 0.0, 1.0);
 }
 
-// How much snow lies on a surface. `facing` is 1 where it faces the snowfall, and `grain` runs from -1 to 1.
+// How far past the snow's edge a surface is. `facing` is 1 where it faces the snowfall, and `grain` runs from -1 to 1.
 // The threshold starts above the best score and ends below the worst, so amount 0 is bare and 1 is buried.
+float snow_cover_margin(float facing, float grain, float amount, float breakup, float softness) {
+	return facing + breakup * grain - mix(1.0 + breakup, -1.0 - breakup - max(softness, 0.001), amount);
+}
+
+// How much snow lies there.
 float snow_cover(float facing, float grain, float amount, float breakup, float softness) {
-	float width = max(softness, 0.001);
-	float threshold = mix(1.0 + breakup, -1.0 - breakup - width, amount);
-	return clamp((facing + breakup * grain - threshold) / width, 0.0, 1.0);
+	return clamp(snow_cover_margin(facing, grain, amount, breakup, softness) / max(softness, 0.001), 0.0, 1.0);
 }

@@ -1,9 +1,15 @@
-// The maths of the ${effect}, as functions that other shaders can include too.
+// The maths of the ${effect}, as functions that other shaders can include too. @if not overlay
+@if overlay
+// ${description}, for a shader of your own or for Shader Graph. The ${Prefix} component gives it its values.
+// Include it after Unity's own includes, and before lighting call:
+//
+//     ${prefix}_cover(world_position, world_normal, albedo, smoothness, metallic);
+@end
 #ifndef ${guard}
 #define ${guard}
 
-#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl" @if urp
-#include "UnityCG.cginc" @if not urp
+#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl" @if urp and not overlay
+#include "UnityCG.cginc" @if not urp and not overlay
 
 #ifndef SHADERKIT_CONVENTIONS_INCLUDED
 #define SHADERKIT_CONVENTIONS_INCLUDED

@@ -29,6 +29,11 @@ HOOKS = {"displace", "per_vertex"}
 # The names in a wrapper that effects, engines and scenes rely on.
 INTERFACE = {*OFFERED, *DOMAIN_TYPES, "Paint", "Input", "read_screen", "vertex", "fragment", "light"}
 INTERFACE |= {"screen_texture", "to_srgb", "to_linear", "from_global", "half_grey", "camera_linked", "view_to_world"}
+# An overlay's wrappers have these too, and its node sets the uniforms among them by name.
+OVERLAY_INTERFACE = {"Coat", "shelter_at", "trail_at", "fragment_at", "shelter_uv", "landing_height", "is_on_map"}
+OVERLAY_INTERFACE |= {"level_amount", "shelter_map", "shelter_grid", "shelter_scale", "shelter_slant", "trail_map"}
+OVERLAY_INTERFACE |= {"trail_area", "rest_x", "rest_y", "rest_z", "cutout_map", "cutout_uv", "cutout_level"}
+OVERLAY_INTERFACE |= {"shade_tint", "shaded", "at_rest", "level_share"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class Effect:
     name: str
     style: str
     built_in: bool
-    domain: Literal["canvas", "surface"]
+    domain: Literal["canvas", "surface", "overlay"]
     description: str
     raw: bool  # it takes colours and normals as the engine has them, and the wrapper makes up for nothing
     targets: tuple[str, ...]
@@ -90,6 +95,10 @@ class Effect:
         return {row.name: row.default for row in self.parameters}
 
     @property
+    def interface(self) -> set[str]:
+        return INTERFACE | OVERLAY_INTERFACE if self.domain == "overlay" else INTERFACE
+
+    @property
     def has_shelter(self) -> bool:
         return self.domain == "surface" and any(image.name == SNOW_MASK for image in self.maps)
 
@@ -108,8 +117,7 @@ class Effect:
             if token.text in known and kind in (owner, "")
         }
         flags = {*fields, *(code.words & OFFERED - code.declarations.keys()), *(HOOKS & code.declarations.keys())}
-        if self.raw:
-            flags.add("raw")
+        flags |= {self.domain, *(["raw"] if self.raw else [])}
         if self.domain == "canvas" and (self.raw or USES_SEEN.search("".join(token.text for token in code.tokens))):
             flags.add("screen")
         if flags & HOOKS and not any(name.startswith("vertex.") for name in flags):
@@ -153,6 +161,12 @@ class Effect:
         if values["world_space"]:
             return float(sum(values[name] for name in self.playing("reach")) + 16)
         return max(float(self.value_of("line", values)), 0)
+
+
+def prefix_of(effect: str) -> str:
+    """What the names in an overlay's include start with, so that they clash with none in a game's shader."""
+    words = effect.lower().replace("-", "_")
+    return words if re.fullmatch(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*", words) else "overlay"
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from toolkit.effects.code import MAIN, EffectError, included
-from toolkit.effects.effect import MANIFEST, SNOW_MASK, Effect, Map
+from toolkit.effects.effect import MANIFEST, SNOW_MASK, Effect, Map, prefix_of
 from toolkit.effects.templates import EXPORT
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.files.toml import key_line, parse_toml
@@ -20,14 +20,14 @@ from toolkit.textures.noise import noise_from_table
 from toolkit.words import one_line, pascal_case
 
 FORMAT = 1
-DOMAINS = ("canvas", "surface")
+DOMAINS = ("canvas", "surface", "overlay")
 MOST_ROWS = 256  # of parameters, and of maps
 MOST_CHOICES = 7  # that Unity's inspector can list
 # Each key's type, or the words that it may be.
 KEYS = {"description": str, "domain": DOMAINS, "raw": bool, "targets": list, "neutral": dict}
 KEYS |= {"parameters": dict, "maps": dict}
 # The kind of parameter that can play each role.
-ROLES = dict.fromkeys(("line", "reach", "focus", "grid", "loop", "level", "fade"), "float")
+ROLES = dict.fromkeys(("line", "reach", "focus", "grid", "loop", "level", "fade", "fine"), "float")
 ROLES |= {"area": "vec4", "tiling": "vec2"}
 PARAMETER_KEYS = {"default": object, "kind": get_args(Kind), "scope": get_args(Scope), "role": tuple(ROLES)}
 PARAMETER_KEYS |= dict.fromkeys(("meaning", "group", "keyword", "unity_name"), str) | {"needs": dict}
@@ -74,6 +74,9 @@ def read_effect(name: str, style: str, files: Mapping[str, Source], built_in: bo
                     f"every {domain} effect has {row.name}, as another kind of parameter.", "Rename it."
                 )
     maps = [_map(source, key, entry, domain) for key, entry in _rows(source, table, "maps", MAP_KEYS, "kind")]
+    _check_node_scope(source, rows, domain)
+    if domain == "overlay":
+        rows, maps = _as_overlay(source, table, f"_{pascal_case(prefix_of(name))}", rows, maps)
     _check_together(source, rows, maps)
     offered = domain_targets(domain)
     with _at(source, "targets"):
@@ -228,8 +231,28 @@ def _map(source: Source, name: str, entry: dict[str, Any], domain: str) -> Map:
     with _at(source, f"maps.{name}.image"):
         image = typed_path("image", entry["image"], Path(source.name).parent) if "image" in entry else None
     meaning = one_line(entry.get("meaning", name.replace("_", " ").capitalize() + "."))
-    srgb = entry["kind"] == "color" and domain == "surface"
+    srgb = entry["kind"] == "color" and domain != "canvas"
     return Map(name, **{"unity_name": f"_{pascal_case(name)}", **entry, "meaning": meaning, "image": image}, srgb=srgb)
+
+
+def _check_node_scope(source: Source, rows: Mapping[str, Parameter], domain: str) -> None:
+    for row in (row for row in rows.values() if row.scope == "node"):
+        with _at(source, f"parameters.{row.name}.scope"):
+            if not any(row.name == given.name for given in _domain_parameters(domain)):
+                raise ShaderkitError(f"no node has the property {row.name}.", "Take its scope out.")
+
+
+def _as_overlay(
+    source: Source, table: Mapping[str, Any], prefix: str, rows: Mapping[str, Parameter], maps: list[Map]
+) -> tuple[dict[str, Parameter], list[Map]]:
+    """In Unity, its properties are globals too, for every shader that includes it. So they get its name."""
+    chosen = [f"parameters.{row.name}" for row in rows.values() if row.keyword or row.unity_name]
+    chosen += [f"maps.{image.name}" for image in maps if "unity_name" in table["maps"][image.name]]
+    for key in [*chosen, *(["raw"] if table.get("raw") else [])]:
+        with _at(source, key):
+            raise ShaderkitError("an overlay has no use for raw, keyword or unity_name.", "Take it out.")
+    named = {name: replace(row, unity_name=prefix + pascal_case(name)) for name, row in rows.items()}
+    return named, [replace(image, unity_name=prefix + pascal_case(image.name)) for image in maps]
 
 
 def _check_together(source: Source, rows: Mapping[str, Parameter], maps: list[Map]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 
 from toolkit.effects.code import EffectError
-from toolkit.effects.effect import HOOKS, INTERFACE, MANIFEST, Effect, domain_fields
+from toolkit.effects.effect import HOOKS, MANIFEST, Effect, domain_fields
 from toolkit.effects.manifest import key_span
 from toolkit.language.godot.functions import FORMS
 from toolkit.language.lexer import Token, code_tokens
@@ -19,7 +19,7 @@ FORBIDDEN = {
     **dict.fromkeys(("uniform", "global", "instance", "group_uniforms"), DECLARE),
     **dict.fromkeys(("shader_type", "render_mode"), f"The domain in {MANIFEST} decides that. Take the line out."),
     "varying": "A surface effect can hand a vec3 from per_vertex() to fragment.custom.",
-    "discard": "A surface is opaque. A canvas effect returns a Paint with no alpha where it draws nothing.",
+    "discard": "A surface is opaque. A Paint or a Coat has no alpha where it draws nothing.",
     **dict.fromkeys(("TIME", "iTime"), "Write canvas.time or fragment.time."),
     **dict.fromkeys(
         ("UV", "fragCoord", "iResolution"), "Use canvas.uv, canvas.position and canvas.size, or fragment.uv."
@@ -99,7 +99,7 @@ def _names(effect: Effect) -> Iterator[EffectError]:
     keys |= {image.name: ("maps", image.unity_name) for image in effect.maps}
     for name, (part, in_unity) in keys.items():
         place = partial(key_span, effect.files[MANIFEST], f"{part}.{name}")
-        if name in FORMS[4] or name in INTERFACE or name in effect.code.declarations:
+        if name in FORMS[4] or name in effect.interface or name in effect.code.declarations:
             user = "the effect's code" if name in effect.code.declarations else "an engine or a wrapper"
             yield EffectError(place(), f"{user} has the name '{name}'.", "Rename it.")
         if UNITYS_OWN.fullmatch(in_unity) or (in_unity, effect.domain) == ("_MainTex", "canvas"):
@@ -107,21 +107,21 @@ def _names(effect: Effect) -> Iterator[EffectError]:
     for image in (image for image in effect.maps if image.image and not image.image.is_file()):
         span = key_span(effect.files[MANIFEST], f"maps.{image.name}.image")
         yield EffectError(span, "there is no such file.", f"Its path starts from the folder of {MANIFEST}.")
-    for name in effect.code.declarations.keys() & INTERFACE:
+    for name in effect.code.declarations.keys() & effect.interface:
         hint = "An effect's work starts in shade()." if name in ("fragment", "vertex", "light") else "Rename it."
         yield EffectError(effect.code.declarations[name][1].span, f"the wrappers have the name '{name}'.", hint)
 
 
 def _functions(effect: Effect) -> Iterator[EffectError]:
     code, is_canvas = effect.code, effect.domain == "canvas"
-    result = "Surface" if not is_canvas else "vec4" if effect.raw else "Paint"
+    result = {"canvas": "vec4" if effect.raw else "Paint", "surface": "Surface", "overlay": "Coat"}[effect.domain]
     wanted = {"shade": (result, "Canvas" if is_canvas else "Fragment")} | dict.fromkeys(HOOKS, ("vec3", "Vertex"))
     for name, (returns, takes) in wanted.items():
         hint, tokens = f"Write it as {returns} {name}({takes} {takes.lower()}).", code.declarations.get(name, [])
         words = [token.text for token in tokens[:8] if token.text not in ("in", "const")]
         if name == "shade" and not any(token.text == name for token in code.tokens):
             yield EffectError(Span(code.sources[-1], 0, 1), "there is no function shade().", hint)
-        elif tokens and name in HOOKS and is_canvas:
+        elif tokens and name in HOOKS and effect.domain != "surface":
             yield EffectError(tokens[1].span, f"only a surface effect has {name}().", "Rename it.")
         elif tokens and words[:4] + words[5:6] != [returns, name, "(", takes, ")"]:
             yield EffectError(tokens[1].span, f"{name}() does not fit the domain {effect.domain}.", hint)

@@ -68,7 +68,7 @@ def whole(parts: Sequence[MeshPart]) -> Mesh:
 
 def read_model(path: Path, z_up: bool = False) -> Model:
     """With `z_up`, the file's z becomes y."""
-    with _reading(path):
+    with reading(path):
         if (suffix := path.suffix.lower()) not in MESH_SUFFIXES:
             raise ShaderkitError("an unsupported format for a mesh.", f"Export it as {', '.join(MESH_SUFFIXES)}.")
         if path.stat().st_size > MAX_BYTES:
@@ -110,7 +110,7 @@ def _checked(parts: list[MeshPart]) -> list[MeshPart]:
 
 def mesh_files(path: Path) -> list[Path]:
     """The file, and any beside it that hold its geometry."""
-    with _reading(path):
+    with reading(path):
         read_bytes(path, 64)  # names a file that is missing, or still in Git LFS
         return [path, *gltf_files(path, "buffers")]
 
@@ -118,7 +118,7 @@ def mesh_files(path: Path) -> list[Path]:
 def used_files(path: Path) -> list[Path]:
     """The file, and every other that it uses and that is there: its data, materials and textures. Never fails."""
     files = [path]
-    with suppress(ShaderkitError, RecursionError), _reading(path):
+    with suppress(ShaderkitError, RecursionError), reading(path):
         files.extend(linked_files(path))
     return list(dict.fromkeys(files))
 
@@ -224,7 +224,7 @@ def _lines(line: str, rows: Floats | Ints) -> str:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     """Whatever goes wrong becomes an error that names the file, so the readers need not."""
     try:
         with np.errstate(all="ignore"):

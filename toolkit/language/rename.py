@@ -27,7 +27,7 @@ def renamed(source: Source, names: Mapping[str, str]) -> str:
         return source.text
     words, previous, in_struct = [], "", False
     for token in tokenize(source):
-        is_field = previous == "." or (in_struct and previous not in ("{", ";"))
+        is_field = previous == "." or (in_struct and previous not in ("struct", "{", ";"))
         words.append(names.get(token.text, token.text) if token.kind == "name" and not is_field else token.text)
         if token.kind not in BLANK and token.text not in PRECISIONS:
             previous = token.text

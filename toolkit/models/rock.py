@@ -4,7 +4,8 @@ import numpy as np
 
 from toolkit.arrays import Floats, mix, normalize, saturate, smoothstep, srgb_to_linear
 from toolkit.effects.effect import Textures
-from toolkit.models.snow import fallen, patch_uv, snow_cover, snowfall
+from toolkit.models import snow_look
+from toolkit.models.snow import fallen, patch_uv, snow_cover, snow_margin, snowfall
 from toolkit.parameters import Values
 from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, surface
 from toolkit.raster.scenes import SpatialScene, Surface
@@ -41,19 +42,25 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     stone, bumped = _triplanar(values, textures, local, frame.T @ normal)
     bumped = frame @ bumped
 
-    patches = sample(textures["snow_noise"], patch_uv(values, local))[0]
-    cover = snow_cover(values, position, normalize(normal + bumped), patches, stone[3])
-    cover = cover * _shelter(values, textures.get("snow_mask"), scene, fragments, position)
+    height, slope = snow_look.relief(textures["snow_noise"], patch_uv(values, local))
+    lying = values, position, normalize(normal + bumped), height + 0.5, stone[3]
+    reached = _shelter(values, textures.get("snow_mask"), scene, fragments, position)
+    cover, depth = snow_cover(*lying) * reached, snow_margin(*lying)
+    bumps, lip = values["snow_bumps"], values["snow_lip"] * snow_look.edge(depth)
+    hollow = saturate(snow_look.hollow(height, slope, bumps, lip) + 0.8 * (1 - normal[1]))
+    glint = 4 * values["snow_sparkle"] * snow_look.glint(local[::2], scene.camera[:3, 3:] - position)
+    damp = values["wet_rim"] * snow_look.damp(depth) * saturate(10 * fallen(values, position)) * reached
 
     def linear(name: str) -> Floats:
         return srgb_to_linear(np.array(values[name])[:3, None])
 
+    white = linear("snow_color") * mix(1, linear("shade_color"), hollow) * (1 + glint)
     return surface(
         fragments,
         fragments.interpolate(lifted),
-        albedo=mix(stone[:3] * linear("rock_color"), linear("snow_color"), cover),
-        normal=mix(bumped, normal, cover * values["snow_fill"]),
-        smoothness=mix(values["smoothness"], values["snow_smoothness"], cover),
+        albedo=mix(stone[:3] * linear("rock_color") * (1 - 0.6 * damp), white, cover),
+        normal=mix(bumped, snow_look.tilted(normal, slope, bumps, lip), cover * values["snow_fill"]),
+        smoothness=mix(mix(values["smoothness"], 0.6, damp), values["snow_smoothness"], cover),
         metallic=values["metallic"] * (1 - cover),
     )
 

@@ -25,11 +25,18 @@ def snow_cover(
 
     `position` and `normal` are (3, ...) in the world. `patches` is the snow noise, and `relief` the stone's height.
     """
+    return saturate(snow_margin(values, position, normal, patches, relief) / max(values["wetness"], 0.001))
+
+
+def snow_margin(
+    values: Values, position: Floats, normal: Floats, patches: Floats | float, relief: Floats | float
+) -> Floats:
+    """How far past the snow's edge it is."""
     facing = np.einsum("i,i...->...", snowfall(values), normal)
     grain = 1.2 * (patches - 0.5) + 0.8 * (0.5 - relief)
     breakup, width = values["snow_breakup"], max(values["wetness"], 0.001)
     threshold = 1 + breakup - fallen(values, position) * (2 + 2 * breakup + width)
-    return saturate((facing + breakup * grain - threshold) / width)
+    return np.asarray(facing + breakup * grain - threshold)
 
 
 def patch_uv(values: Values, position: Floats) -> Floats:

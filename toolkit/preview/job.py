@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from toolkit.arrays import Floats
+from toolkit.effects.manifest import DOMAINS
 from toolkit.errors import ShaderkitError, warn
 from toolkit.files.atomic import is_among, write_files
 from toolkit.files.images import IMAGE_SUFFIXES, Size, parse_size, read_upright
-from toolkit.mesh import MESH_SUFFIXES, Mesh
+from toolkit.mesh import MESH_SUFFIXES
 from toolkit.parameters import Parameter
 from toolkit.presets.find import built_in_names
 from toolkit.presets.preset import Preset
@@ -16,6 +17,7 @@ from toolkit.preview.canvas import canvas_painter, loop
 from toolkit.preview.pictures import FRAME_SECONDS, Tile, encode_frames, is_animated, sheet, size_within, tiled
 from toolkit.preview.surface import surface_painter
 from toolkit.project import open_presets
+from toolkit.raster.painted import Painted
 from toolkit.workers import Progress, part
 
 PICTURE_SIZE, CELL_SIZE, TEXTURE_SIZE = (640, 360), (480, 270), (1536, 1536)
@@ -25,7 +27,7 @@ TIME = Parameter("time", "float", 0.0, "Seconds on the shader's clock", 0, 1e6)
 SECONDS = Parameter("seconds", "float", 3.0, "The length of a loop, or 0 for a still", 0, 30)
 LINE = Parameter("waterline", "float", 0.0, "From 0 at the top of the picture to 1 at the bottom")
 MISPLACED = {
-    **dict.fromkeys(MESH_SUFFIXES, "Name a surface effect's preset, and give the mesh to --mesh."),
+    **dict.fromkeys(MESH_SUFFIXES, "Name a 3D effect's preset, and give the mesh to --mesh."),
     **dict.fromkeys((".gdshader", ".shader"), "Draw a shader with `shaderkit render`."),
 }
 
@@ -53,7 +55,7 @@ def preview(
     presets, images = _open_subjects(subjects, settings)
     domains = {preset.effect.domain for preset in presets}
     shown = [*images, *([Path(backdrop)] if backdrop else []), *(file for preset in presets for file in preset.inputs)]
-    model, files = _open_mesh(Path(mesh)) if mesh else (None, [])
+    model, files = _open_mesh(Path(mesh), "overlay" in domains) if mesh else (None, [])
     if is_among(output, [*shown, *files]):
         raise ShaderkitError("the preview would replace a file that it uses.", "Give it another name.", output)
 
@@ -73,8 +75,12 @@ def preview(
         step = part(progress, 0.9 * index / total, 0.9 * (index + 1) / total)
         if preset.effect.domain == "canvas":
             paint = canvas_painter(preset, cell, screenshot, line)
+        elif preset.effect.domain == "overlay":
+            from toolkit.preview.overlay import overlay_painter  # it needs the readers of meshes
+
+            paint = overlay_painter(preset, cell, model, step)
         else:
-            paint = surface_painter(preset, cell, model, step)
+            paint = surface_painter(preset, cell, model.mesh if model else None, step)
         frames = loop(paint, time, count, step) if preset.effect.is_animated else [paint(time)]
         tiles.append(Tile(preset.name, preset.description, frames))
         step(1)
@@ -85,7 +91,7 @@ def preview(
 
     unused = {
         "--backdrop has no effect without a 2D preset.": backdrop and "canvas" not in domains,
-        "--mesh has no effect without a 3D preset.": mesh and "surface" not in domains,
+        "--mesh has no effect without a 3D preset.": mesh and not domains - {"canvas"},
         "--set has no effect without a preset.": settings and not presets,
         "a preset's baked shelter belongs to its own mesh, so it is left out.": mesh and any(p.bake for p in presets),
     }
@@ -100,7 +106,9 @@ def _open_subjects(
     """The presets and the image files. With neither, the built-in presets, by domain and style."""
     if not subjects:
         presets = open_presets(built_in_names(), settings)
-        return sorted(presets, key=lambda preset: (preset.effect.domain, preset.effect.style != "default")), []
+        return sorted(
+            presets, key=lambda preset: (DOMAINS.index(preset.effect.domain), preset.effect.style != "default")
+        ), []
     for subject in subjects:
         if mend := MISPLACED.get(Path(subject).suffix.lower()):
             raise ShaderkitError("is neither a preset nor an image.", mend, subject)
@@ -109,16 +117,17 @@ def _open_subjects(
     return open_presets(names, settings) if names else [], images
 
 
-def _open_mesh(path: Path) -> tuple[Mesh, list[Path]]:
+def _open_mesh(path: Path, colored: bool) -> tuple[Painted, list[Path]]:
     """With the files that it uses."""
+    from toolkit.files.gltf_colors import read_colored
     from toolkit.files.meshes import read_mesh, used_files  # most previews have no mesh, and need not wait for these
     from toolkit.snow.two_sided import with_backs, with_turned_sheets
     from toolkit.snow.up_axis import has_z_up
 
-    mesh = read_mesh(path)
+    mesh, colors = read_colored(path) if colored else (read_mesh(path), ())
     if has_z_up(mesh, path.suffix) != "no":
         warn(f"{path} is drawn with Y up, but may have Z up. For that, give --set bake.mesh=FILE --set bake.up=z.")
-    return with_backs(with_turned_sheets(mesh, (0, 1, 0))), used_files(path)
+    return Painted(with_backs(mesh if colored else with_turned_sheets(mesh, (0, 1, 0))), colors), used_files(path)
 
 
 def _default_size(total: int, screenshot: Floats | None, moving: bool) -> Size:

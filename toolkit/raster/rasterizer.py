@@ -218,12 +218,14 @@ def surface(
     smoothness: Floats | float,
     metallic: Floats | float,
     emission: Floats | float = 0.0,
+    alpha: Floats | None = None,
 ) -> Surface:
     """A Surface from lanes. Vectors are (3, lanes), numbers (lanes,), and any may be the same for every lane."""
     place, color, unit = (fragments.image(np.asarray(x, np.float32)) for x in (position, albedo, normalize(normal)))
     gloss, metal = (fragments.image(np.asarray(x, np.float32).reshape(1, -1))[..., 0] for x in (smoothness, metallic))
     glow = fragments.image(np.asarray(emission, np.float32)) if np.any(emission) else 0.0
-    return Surface(fragments.covered, place, color, unit, gloss, metal, glow, fragments.lost)
+    share = 1.0 if alpha is None else fragments.image(np.asarray(alpha, np.float32).reshape(1, -1))[..., 0]
+    return Surface(fragments.covered, place, color, unit, gloss, metal, glow, fragments.lost, share)
 
 
 def canvas_size(scene: CanvasScene) -> tuple[int, int]:

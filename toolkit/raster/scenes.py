@@ -1,6 +1,8 @@
 """What an effect is drawn on, and what comes out. Models and emulator hosts take and give the same things."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from toolkit.arrays import Bools, Floats
 from toolkit.mesh import Mesh
@@ -39,6 +41,8 @@ class SpatialScene:
     near: float = 0.05
     far: float = 4000.0
     time: float = 0.0
+    # The uniforms that an overlay's node sets. With them, the mesh is drawn over an opaque one of the same shape.
+    level: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,3 +57,4 @@ class Surface:
     metallic: Floats  # (height, width)
     emission: Floats | float = 0.0  # (height, width, 3) linear, if there is any
     lost: bool = False  # a vertex went to NaN or infinity, which no pixel shows
+    alpha: Floats | float = 1.0  # (height, width) for an overlay

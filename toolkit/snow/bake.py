@@ -103,11 +103,11 @@ def _shape(bake: Bake) -> Mesh:
 
 def _mesh(bake: Bake, values: Values) -> Mesh:
     mesh = read_mesh(bake.mesh, bake.up == "z") if bake.mesh else _shape(bake)
-    _check_up(mesh, bake, values)
+    check_up(mesh, bake, values)
     return with_turned_sheets(mesh, values["snow_direction"])
 
 
-def _check_up(mesh: Mesh, bake: Bake, values: Values) -> None:
+def check_up(mesh: Mesh, bake: Bake, values: Values) -> None:
     _, y, z = values["snow_direction"]
     if not bake.mesh or bake.up != "auto" or abs(z) > abs(y):  # snow that comes along z does fall on it
         return
@@ -130,7 +130,7 @@ def _painted(bake: Bake, values: Values, snowfall: Floats, rule: Rule | None, pr
     for rank, parts in enumerate(levels):
         mesh = with_turned_sheets(whole(parts), values["snow_direction"])
         if not rank:
-            _check_up(mesh, bake, values)
+            check_up(mesh, bake, values)
         step = part(progress, rank / len(levels), (rank + 1) / len(levels))
         red = bake_vertices(mesh, _sky(bake, snowfall, mesh), rule, step)
         ends = np.cumsum([len(each.mesh.positions) for each in parts])

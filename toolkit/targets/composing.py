@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from toolkit.effects.code import EffectError
-from toolkit.effects.effect import INTERFACE, Effect
+from toolkit.effects.effect import Effect, prefix_of
 from toolkit.effects.find import SHIPPED
 from toolkit.effects.templates import PLACEHOLDER, expand, fill
 from toolkit.errors import ShaderkitError
 from toolkit.language.rename import renamed
 from toolkit.language.source import Source, Span, suggest
 from toolkit.parameters import Parameter
-from toolkit.targets.base import Asset
+from toolkit.targets.base import Asset, number
 from toolkit.words import pascal_case
 
-TYPE = r"(?:void|bool|u?int|float\w*|[biu]?vec\d|mat\d|sampler2D|struct|Paint|Meter|Canvas|Vertex|Fragment|Surface)"
+STRUCTS = "Paint|Meter|Canvas|Vertex|Fragment|Surface|Coat"
+TYPE = rf"(?:void|bool|u?int|float\w*|[biu]?vec\d|mat\d|sampler2D|struct|{STRUCTS})"
 DECLARED, OUTERMOST = re.compile(rf"\b{TYPE} (\w+)"), re.compile(rf"(?m)^(?:varying |flat |uniform )*{TYPE} (\w+)")
 Text = TypeVar("Text")
 NUMBERS = {"PI": "3.1415927", "TAU": "6.2831853", "E": "2.7182818"}  # only Godot 4 has these
@@ -26,12 +27,12 @@ NUMBERS = {"PI": "3.1415927", "TAU": "6.2831853", "E": "2.7182818"}  # only Godo
 def template_flags(asset: Asset, target: str) -> set[str]:
     """What the conditions in a template can ask about."""
     flags = {*asset.effect.flags, "godot" if target.startswith("godot") else "unity", target.removeprefix("unity-")}
-    is_godot4_surface = (target, asset.effect.domain) == ("godot4", "surface")
+    is_godot4_3d = target == "godot4" and asset.effect.domain != "canvas"
     facts = {
         "lambert": asset.values.get("lighting") == "lambert",
         "mesh": asset.mesh,
-        "converts_colors": is_godot4_surface and not flags & {"raw", "fragment.srgb"},
-        "global_colors": is_godot4_surface and any(row.kind == "color" for row in asset.effect.globals(target)),
+        "converts_colors": is_godot4_3d and not flags & {"raw", "fragment.srgb"},
+        "global_colors": is_godot4_3d and any(row.kind == "color" for row in asset.effect.globals(target)),
     }
     return flags | {flag for flag, holds in facts.items() if holds}
 
@@ -55,7 +56,25 @@ def names_of(asset: Asset) -> dict[str, str]:
         "scene": file_name("NAME.tscn", asset),
         "effect": effect.name,
         "node": pascal_case(effect.name),
+        "prefix": prefix_of(effect.name),
+        "Prefix": pascal_case(prefix_of(effect.name)),
     }
+
+
+def node_values(asset: Asset) -> dict[str, str]:
+    """The placeholders for the properties of an overlay's node, as GDScript and C# both write them."""
+    values = {row.name: asset.values[row.name] for row in asset.effect.parameters if row.scope == "node"}
+    return {name: str(value).lower() if isinstance(value, bool) else number(value) for name, value in values.items()}
+
+
+def with_prefix(text: str, prefix: str) -> str:
+    """An include with the prefix on every name that it declares for the shader around it."""
+    declared = re.findall(r"(?m)^(?:static |const |uniform )*(?!global|group_)\w+ ([a-zA-Z]\w*)", text)
+    names = (name for name in declared if not name.lower().startswith(f"{prefix}_"))
+    return renamed(
+        Source("include", text),
+        {name: pascal_case(prefix) + name if name.istitle() else f"{prefix}_{name}" for name in names},
+    )
 
 
 def file_name(template: str, asset: Asset) -> str:
@@ -101,7 +120,7 @@ def out_of_the_way(wrapper: str, effect: Effect, uniforms: Collection[str] = ())
     """The wrapper with other names for whatever it declares that would clash with the effect's own."""
     text, code = re.sub("//.*", "", wrapper), effect.code
     clashes = {*DECLARED.findall(text)} & {*uniforms, *code.declarations} | {*OUTERMOST.findall(text)} & code.words
-    return renamed(Source("wrapper", wrapper), {name: f"{name}_" for name in clashes - INTERFACE})
+    return renamed(Source("wrapper", wrapper), {name: f"{name}_" for name in clashes - effect.interface})
 
 
 def comment(words: str) -> str:

@@ -56,7 +56,7 @@ def compile_for(effect: Effect, target: str) -> None:
             check_passes(shader, frozenset(keywords_of(effect).values()))
     else:
         with _located(effect, target):
-            (text,) = find_target(target).shaders(_marked(effect)).values()
+            text, *_ = find_target(target).shaders(_marked(effect)).values()
             for error in check_godot(Source(target, text), int(target[-1])).miscompiled:
                 raise error
 

@@ -71,10 +71,11 @@ def blind_spots(export: Export, texts: Texts, coverage: Coverage, built: Texts) 
         lines = (text[: span.start].rpartition("\n")[2] + span.text + text[span.end :].partition("\n")[0]).splitlines()
         if not exported.issuperset(map(str.strip, lines)):
             spots.append(Problem(files[span.file], "no trial reaches this code", line=span.line))
-    return spots + [spot for path in export.sources for spot in _unheeded(path, texts[path.name])]
+    return spots + [spot for path in export.sources for spot in _unheeded(path, texts[path.name], exported)]
 
 
-def _unheeded(path: Path, text: str) -> Iterator[Problem]:
+def _unheeded(path: Path, text: str, exported: set[str]) -> Iterator[Problem]:
     for word, after in pairwise(code_tokens(Source(path.name, text))):
-        if message := UNHEEDED.get((word.text, None)) or UNHEEDED.get((word.text, after.text)):
+        message = UNHEEDED.get((word.text, None)) or UNHEEDED.get((word.text, after.text))
+        if message and text.split("\n")[word.span.line - 1].strip() not in exported:
             yield Problem(path, message, line=word.span.line)

@@ -6,7 +6,7 @@ against how far the expected picture itself moves there when its inputs are nudg
 """
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -85,6 +85,10 @@ class Expectation:
 def outputs_of(drawn: Floats | Surface) -> Outputs:
     if not isinstance(drawn, Surface):
         return {"colour": drawn[..., :3]}
+    if isinstance(drawn.alpha, np.ndarray):  # an overlay's parts count as far as they show
+        alpha = drawn.alpha[..., None]
+        parts = outputs_of(replace(drawn, alpha=1.0))
+        return {name: alpha * part for name, part in parts.items() if name != "coverage"} | {"alpha": alpha}
     return {
         "albedo": linear_to_srgb(drawn.albedo),  # in linear light, the bound would span three levels near black
         "normal": drawn.normal,

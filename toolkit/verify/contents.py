@@ -18,7 +18,18 @@ from toolkit.verify.canvas_scene import is_older, is_shipped
 from toolkit.verify.godot_wiring import embedded, godot_problems
 
 # These may be changed by hand, and the verdict then says so.
-LISTED = (".png", ".tscn", ".prefab", ".glb", ".gd", ".cs")
+LISTED = (
+    ".png",
+    ".tscn",
+    ".prefab",
+    ".glb",
+    ".gd",
+    ".cs",
+    "_height.gdshader",
+    "_flakes.gdshader",
+    "_height.shader",
+    "_flakes.shader",
+)
 
 
 def content_problems(folder: Path, record: Record, export: Export) -> Iterator[Problem]:
@@ -40,6 +51,10 @@ def content_problems(folder: Path, record: Record, export: Export) -> Iterator[P
         from toolkit.verify.prefab_wiring import prefab_problems  # Godot's folders need not wait for YAML
 
         yield from prefab_problems(folder / prefab, export.material)
+    if record.effect.domain == "overlay":
+        from toolkit.verify.overlay_helpers import helper_problems  # it needs the hosts of both engines
+
+        yield from helper_problems(folder, record)
     if export.material.suffix == ".tres":
         yield from godot_problems(folder, record, export)
         lines = embedded(export.material)

@@ -1,4 +1,4 @@
-"""What would keep a canvas effect's prefab from drawing in Unity: its references, and its sprite's import settings."""
+"""What would keep a prefab from drawing in Unity: its references, and a sprite's import settings."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ OBJECT = re.compile(r"^--- !u!.*\n((?:(?!--- ).*\n?)*)", re.MULTILINE)
 
 
 def prefab_problems(prefab: Path, material: Path) -> Iterator[Problem]:
-    """Only renderers with the folder's material are looked at. Whatever else is in the prefab is the user's."""
+    """Only components with the folder's material are looked at. Whatever else is in the prefab is the user's."""
     if not prefab.is_file() or (guid := guid_of(material)) is None:  # a lost GUID is reported with its .meta
         return
     text, used = read_text(prefab), False
@@ -28,6 +28,12 @@ def prefab_problems(prefab: Path, material: Path) -> Iterator[Problem]:
                 used = True
                 if kind == "SpriteRenderer":
                     yield from _sprite(body.get("m_Sprite"), prefab, before + (line_of(part[1], "m_Sprite") or 0))
+            elif _target(branch(body, "material")) == (MATERIAL_ID, guid):  # an overlay's component
+                used = True
+                for key in ("m_Script", "heightShader", "flakeShader"):
+                    if not locate([_target(body.get(key))[1]], prefab.parent):
+                        line = before + (line_of(part[1], key) or 0)
+                        yield Problem(prefab, f"its {key} refers to no file.", "Delete the prefab and build.", line)
     if not used:
         message = f"no renderer has the material {material.name}. Assign it again, or delete the prefab and build."
         yield Problem(prefab, message, line=line_of(text, "m_Materials"))

@@ -12,6 +12,7 @@ from toolkit.emulator.machine import Machine
 from toolkit.emulator.values import Lanes, Value, constant, floats, join, leaves, widen
 from toolkit.language import tree
 from toolkit.language.source import Span
+from toolkit.models import overlay
 from toolkit.raster.rasterizer import (
     RECT_UV,
     apply,
@@ -39,10 +40,12 @@ def draw_reference(effect: Effect, trial: Trial) -> Drawing:
     }
     for row in effect.uniforms("godot4"):
         value = row.choices.index(trial.values[row.name]) if row.choices else trial.values[row.name]
-        value = in_linear_light(np.array(value)) if (row.kind, effect.domain) == ("color", "surface") else value
+        value = in_linear_light(np.array(value)) if row.kind == "color" and effect.domain != "canvas" else value
         uniforms[row.name] = constant(program.uniforms[row.name].variable.type, value)
     if isinstance(trial.scene, CanvasScene):
         return _canvas(effect, program, uniforms, trial.scene, trial)
+    if effect.domain == "overlay":
+        return {"": _overlay(program, uniforms, trial.scene)}
     return {"": _surface(effect, program, uniforms, trial.scene)}
 
 
@@ -110,6 +113,18 @@ def _canvas(
     # What is translucent is blended by the engine: in linear light in Godot's HDR 2D and in a Linear Unity project.
     ways = {"": composite(scene.backdrop, fragments, color), "Linear": in_light(saturate(color))}
     return ways | ({"Godot 4": in_light(color)} if scene.hdr else {})
+
+
+def _overlay(program: tree.Program, uniforms: dict[str, Value], scene: SpatialScene) -> Surface:
+    fragments, position, normal = overlay.seen(scene)
+    uniforms = uniforms | {"TIME": floats(scene.time)}
+    for name in scene.level.keys() & program.uniforms.keys():
+        value = scene.level[name]
+        uniforms[name] = value if isinstance(value, Texture) else constant(program.uniforms[name].variable.type, value)
+    fragment = run(program, "fragment_at", uniforms, [position, normal, floats(scene.camera[:3, 3])]).value
+    coat = run(program, "shade", uniforms, [fragment], quads=True).value
+    alpha = coat["alpha"] * overlay.showing(scene, fragments)
+    return surface(fragments, position, coat["albedo"], coat["normal"], coat["smoothness"], 0.0, alpha=alpha)
 
 
 def _surface(effect: Effect, program: tree.Program, uniforms: dict[str, Value], scene: SpatialScene) -> Surface:

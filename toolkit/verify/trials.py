@@ -11,6 +11,7 @@ from toolkit.parameters import Parameter, Value, Values
 from toolkit.raster.scenes import CanvasScene, SpatialScene
 from toolkit.textures.lattice import uniform
 from toolkit.verify import probes
+from toolkit.verify.levels import with_level
 
 Scene = CanvasScene | SpatialScene
 
@@ -20,6 +21,7 @@ BRIEF = 4  # of them are enough for a shader that is as it was built, unless it 
 SPARSE = 3  # further trials: in each, a third of the sliders that start at 0 stand there, and a third just above it
 EXTREME = 7  # pairs of trials, between which the sliders are shared out
 FAR = 40  # times more of the world in a view from afar: a whole screen, or a hill
+CLOSE_UP = 9.0  # degrees of a view in which a pixel is under a centimetre
 OWN_TEXTURE_SIDE = 256  # larger maps are thinned: the scenes are too small to show more, and mipmaps are costly
 
 # One row for each trial, used in turn. Zoom, the line's share of the way down, the node's margins, and the time.
@@ -210,8 +212,9 @@ def _series(row: Parameter, place: int, needed: bool) -> list[Value]:
 
 def _scene(effect: Effect, values: Values, shot: int, aimed: bool = True, span: float = 1) -> Scene:
     roles = {row.role: values[row.name] for row in effect.parameters if row.role and row.name in values}
-    if effect.domain == "surface":
-        return _spatial_scene(roles, shot, aimed, span)
+    if effect.domain != "canvas":
+        scene = _spatial_scene(roles, shot, aimed, span)
+        return with_level(scene, values["amount"], shot) if effect.domain == "overlay" else scene
     if effect.raw:  # it is fixed to the screen, so its node is neither aimed nor turned
         return _canvas_scene({}, shot, aimed, span)
     roles["world_space"] = values.get("world_space")
@@ -251,4 +254,6 @@ def _spatial_scene(roles: Values, shot: int, aimed: bool, span: float) -> Spatia
     # A turned child of a scaled parent is sheared.
     child = probes.placement(np.zeros(3), np.array(turn), (span, span, span))
     transform = probes.placement(centre, np.zeros(3), scale) @ child
-    return SpatialScene(probes.mesh(), transform, camera, SPATIAL_SIZE, time=CANVAS_SHOTS[shot % len(CANVAS_SHOTS)][3])
+    fov = CLOSE_UP if "fine" in roles and shot % 5 == 0 and aimed else SpatialScene.fov
+    time = CANVAS_SHOTS[shot % len(CANVAS_SHOTS)][3]
+    return SpatialScene(probes.mesh(), transform, camera, SPATIAL_SIZE, fov, time=time)

@@ -1,5 +1,6 @@
 #include "triplanar.glsl"
 #include "snow.glsl"
+#include "snow_look.glsl"
 
 // How far snow lifts a vertex. The two sides of a hard edge have different normals, so the lift depends on
 // position alone: it grows from nothing at the object's origin toward the side that the snow comes from.
@@ -54,24 +55,38 @@ Surface shade(Fragment fragment) {
 	}
 
 	float cover = 0.0;
+	float damp = 0.0;
+	vec3 white = snow_color.rgb;
+	vec3 drifted = normal;
 	if (snow) {
 		// The noise is read at a slant, so that it does not streak down walls. Alpha is the stone's height.
-		float patches = texture(snow_noise, (p.xz + p.y * vec2(0.6, 0.8)) / snow_patch_size).r;
-		float grain = 1.2 * (patches - 0.5) + 0.8 * (0.5 - stone.a);
+		vec3 relief = snow_relief(snow_noise, (p.xz + p.y * vec2(0.6, 0.8)) / snow_patch_size);
+		float grain = 1.2 * relief.x + 0.8 * (0.5 - stone.a);
 		float facing = dot(unit(normal + bumped), unit(snow_direction));
 		float fallen = snow_amount * above_snow_line(position.y, snow_level, snow_fade);
-		cover = snow_cover(facing, grain, fallen, snow_breakup, wetness) * shelter(fragment);
+		float reached = shelter(fragment);
+		cover = snow_cover(facing, grain, fallen, snow_breakup, wetness) * reached;
+
+		float depth = snow_cover_margin(facing, grain, fallen, snow_breakup, wetness);
+		float edge = snow_lip * snow_edge(depth);
+		// With no say in the lighting, it takes the shade's tint where it turns from the sky.
+		float hollow = clamp(snow_hollow(relief, snow_bumps, edge) + 0.8 * (1.0 - normal.y), 0.0, 1.0);
+		float glint = snow_sparkle * snow_glint(p.xz, fragment.camera - position) * (fragment.srgb ? 1.0 : 4.0);
+		white *= mix(vec3(1.0, 1.0, 1.0), shade_color.rgb, hollow) * (1.0 + glint);
+		drifted = snow_normal(normal, relief.yz, snow_bumps, edge);
+		damp = wet_rim * snow_damp(depth) * min(10.0 * fallen, 1.0) * reached;
 	}
 
 	Surface surface;
 	vec3 bare = stone.rgb * rock_color.rgb;
-	surface.albedo = mix(bare, snow_color.rgb, cover);
+	float dry = 1.0 - 0.6 * damp;
+	surface.albedo = mix(bare * dry, white, cover);
 	if (fragment.srgb) { // in which thin snow would come out dark
 		vec3 gamma = vec3(2.2);
-		surface.albedo = pow(mix(pow(bare, gamma), pow(snow_color.rgb, gamma), cover), 1.0 / gamma);
+		surface.albedo = pow(mix(pow(bare, gamma) * dry, pow(white, gamma), cover), 1.0 / gamma);
 	}
-	surface.normal = mix(bumped, normal, cover * snow_fill);
-	surface.smoothness = mix(smoothness, snow_smoothness, cover);
+	surface.normal = mix(bumped, drifted, cover * snow_fill);
+	surface.smoothness = mix(mix(smoothness, 0.6, damp), snow_smoothness, cover);
 	surface.metallic = metallic * (1.0 - cover);
 	return surface;
 }

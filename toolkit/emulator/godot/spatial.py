@@ -1,17 +1,18 @@
 """Runs a spatial shader as Godot 4 or 3 does on a MeshInstance3D, up to where the engine's lighting takes over."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, srgb_to_linear
+from toolkit.arrays import Bools, Floats, srgb_to_linear
 from toolkit.emulator.godot.inputs import TIME_ROLLOVER, Uniforms, uniform_values
 from toolkit.emulator.godot.stages import interpolated, run_stage, screen_position, varyings
 from toolkit.emulator.maths import FUNCTIONS, cross, dot, matmul
 from toolkit.emulator.values import ONE, Value, floats, join, widen
 from toolkit.errors import UnsupportedError
 from toolkit.language.tree import Program
+from toolkit.raster.painted import solid_layers
 from toolkit.raster.rasterizer import (
     Cull,
     Fragments,
@@ -52,21 +53,63 @@ OUTPUTS: dict[str, float | tuple[float, ...]] = {
 _unit = FUNCTIONS["normalize"]
 
 
-def draw_spatial(program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool = False) -> Surface:
-    """Godot 4's Compatibility renderer differs from the others: its shaders see and give sRGB colours."""
+def draw_spatial(
+    program: Program,
+    material: Uniforms,
+    scene: SpatialScene,
+    compatibility: bool = False,
+    holes: Callable[[Fragments], Bools] = lambda _: np.zeros(1, bool),
+) -> Surface:
+    """Godot 4's Compatibility renderer differs from the others: its shaders see and give sRGB colours.
+
+    An overlay is seen through only where the mesh beneath it has `holes`.
+    """
     to_world, surfaces = _columns(scene.camera), []
-    for fragments, out in layers(program, material, scene, compatibility):
+    drawn = _coats(program, material, scene, compatibility, holes) if scene.level else None
+    for fragments, out in drawn or layers(program, material, scene, compatibility):
         position, normal = _point(to_world, out["VERTEX"]), matmul(to_world[:3, :3], out["NORMAL"])
-        finish = 1 - out["ROUGHNESS"], out["METALLIC"], out["EMISSION"]
+        finish = 1 - out["ROUGHNESS"], out["METALLIC"], out["EMISSION"], out["ALPHA"] if scene.level else None
         surfaces.append(surface(fragments, position, out["ALBEDO"], normal, *finish))
     if not surfaces:
         numbers, vectors = np.zeros(scene.size[::-1], np.float32), np.zeros((*scene.size[::-1], 3), np.float32)
-        lost = not np.isfinite(_projected(program, material, scene, compatibility)[-1]).all()
-        return Surface(numbers > 0, vectors, vectors, vectors, numbers, numbers, lost=lost)
+        lost = not np.isfinite(projected(program, material, scene, compatibility)[-1]).all()
+        return Surface(
+            numbers > 0, vectors, vectors, vectors, numbers, numbers, 0.0, lost, numbers if scene.level else 1.0
+        )
     first, *deeper = surfaces
     # No two layers share a pixel, and each is zero outside its own.
     parts = (sum((getattr(other, f.name) for other in deeper), getattr(first, f.name)) for f in fields(Surface))
-    return Surface(*parts)
+    return Surface(*parts) if scene.level else replace(Surface(*parts), alpha=1.0)
+
+
+def _coats(
+    program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool, holes: Callable[[Fragments], Bools]
+) -> Iterator[tuple[Fragments, dict[str, Value]]]:
+    inputs, vertices, clip = projected(program, {**material, **scene.level}, scene, compatibility)
+    clip = widen(clip, len(scene.mesh.positions))
+    for fragments in solid_layers(clip, scene_triangles(scene), scene.size, _cull(program), holes):
+        yield _shaded(program, inputs, vertices, fragments, clip, compatibility)
+
+
+def _cull(program: Program) -> Cull:
+    modes = program.render_modes
+    return "none" if "cull_disabled" in modes else "front" if "cull_front" in modes else "back"
+
+
+def _shaded(
+    program: Program,
+    inputs: dict[str, Value],
+    vertices: dict[str, Value],
+    fragments: Fragments,
+    clip: Floats,
+    compatibility: bool,
+) -> tuple[Fragments, dict[str, Value]]:
+    """The fragments that are not discarded, and the stage's variables."""
+    with np.errstate(all="ignore"):
+        outputs, discarded = _fragment_stage(program, inputs, vertices, fragments, clip[3])
+    if compatibility:
+        outputs["ALBEDO"] = srgb_to_linear(outputs["ALBEDO"])
+    return fragments.without(discarded), outputs
 
 
 def layers(
@@ -81,28 +124,24 @@ def layers(
 
     Each layer comes with every variable as the fragment stage left it, NORMAL with its map.
     """
-    modes = program.render_modes
-    cull: Cull = "none" if "cull_disabled" in modes else "front" if "cull_front" in modes else "back"
-    inputs, vertices, clip = _projected(program, material, scene, compatibility, screen)
+    cull = _cull(program)
+    inputs, vertices, clip = projected(program, material, scene, compatibility, screen)
     behind = None
     for _ in range(MAX_LAYERS):
         fragments = rasterize(widen(clip, len(scene.mesh.positions)), scene_triangles(scene), scene.size, cull, behind)
         if not len(fragments):
             return
-        with np.errstate(all="ignore"):
-            outputs, discarded = _fragment_stage(program, inputs, vertices, fragments, clip[3])
-        if compatibility:
-            outputs["ALBEDO"] = srgb_to_linear(outputs["ALBEDO"])
-        yield fragments.without(discarded), outputs
-        holes = replace(fragments, visible=fragments.visible & (discarded | see_through))
+        kept, outputs = _shaded(program, inputs, vertices, fragments, clip, compatibility)
+        yield kept, outputs
+        holes = fragments if see_through else fragments.without(kept.visible)
         if not holes.visible.any():
             return
         behind = np.where(holes.covered, holes.image(fragments.depth[None])[..., 0], np.inf)
     raise UnsupportedError(f"the camera sees through more than {MAX_LAYERS} layers of the mesh, the emulator's limit.")
 
 
-def _projected(
-    program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool, screen: Floats | None = None
+def projected(
+    program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool = False, screen: Floats | None = None
 ) -> tuple[dict[str, Value], dict[str, Value], Floats]:
     """What both stages are given, what the vertex stage leaves, and the vertices in clip space."""
     old = program.dialect == "godot3"

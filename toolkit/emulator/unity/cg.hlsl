@@ -21,6 +21,8 @@ struct appdata_full {
 float4 UnityObjectToClipPos(float3 p) { return mul(unity_MatrixVP, mul(unity_ObjectToWorld, float4(p, 1.0))); }
 float3 UnityObjectToWorldNormal(float3 n) { return normalize(mul(n, (float3x3)unity_WorldToObject)); }
 
+float3 ShadeSH9(float4 normal) { return 0.0; } // nothing is lit
+
 float4 ComputeGrabScreenPos(float4 p) {
     #if UNITY_UV_STARTS_AT_TOP
         p.y = -p.y;

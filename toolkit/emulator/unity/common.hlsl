@@ -16,13 +16,14 @@
 
 float4x4 unity_ObjectToWorld;
 float4x4 unity_WorldToObject;
-float4x4 unity_MatrixVP;
+float4x4 unity_MatrixV, unity_MatrixVP;
 float4 unity_WorldTransformParams;
 float4 _Time;
 float4 _ProjectionParams;
 float4 _ScreenParams;
 float3 _WorldSpaceCameraPos;
 #define UNITY_MATRIX_M unity_ObjectToWorld
+#define UNITY_MATRIX_V unity_MatrixV
 #define UNITY_MATRIX_VP unity_MatrixVP
 
 float3 UnpackNormal(float4 texel) {

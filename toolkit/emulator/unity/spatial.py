@@ -46,11 +46,8 @@ LAST_VIEW = np.array([[1.1, 0.1, 0, -0.13], [-0.1, 0.9, 0, 0.08], [0, 0, 1, 0], 
 UNJITTER = np.array([[1, 0, 0, 0.02], [0, 1, 0, -0.03], [0, 0, 1, 0], [0, 0, 0, 1]])
 
 
-def draw_spatial(
-    shader: UnityShader, material: Material, scene: SpatialScene, platform: Platform, other_passes: bool = False
-) -> dict[str, Surface]:
-    """The surface that is lit, under the name "". Each other pass gives that surface with its own part replaced."""
-    view = View(
+def view_of(scene: SpatialScene) -> View:
+    return View(
         MIRROR @ scene.transform @ MIRROR,
         projection_matrix(scene) @ view_matrix(scene) @ MIRROR,
         (MIRROR @ scene.camera)[:3, 3],
@@ -58,8 +55,15 @@ def draw_spatial(
         scene.time,
     )
 
+
+def draw_spatial(
+    shader: UnityShader, material: Material, scene: SpatialScene, platform: Platform, other_passes: bool = False
+) -> dict[str, Surface]:
+    """The surface that is lit, under the name "". Each other pass gives that surface with its own part replaced."""
+    view = view_of(scene)
+
     def start(each: Block) -> Draw:
-        return Draw(shader, each, material, platform, view, {})
+        return Draw(shader, each, material, platform, view, material.global_textures)
 
     if shader.urp:
         return _urp(shader, start, scene, other_passes)
@@ -69,7 +73,7 @@ def draw_spatial(
     return _surface_shader(start(main), scene, other_passes)
 
 
-def _attributes(mesh: Mesh) -> Streams:
+def attributes_of(mesh: Mesh) -> Streams:
     """The mesh as Unity imports it. The mirror turns the tangent frame's hand too."""
     streams = {"POSITION0": FLIP_X * mesh.positions.T, "NORMAL0": FLIP_X * mesh.normals.T, "COLOR0": np.ones((4, 1))}
     for name, uvs in (("TEXCOORD0", mesh.uvs), ("TEXCOORD1", mesh.uvs2)):
@@ -97,7 +101,7 @@ def _urp(
             return start(each)
         raise ShaderError(shader.lab.span, f"no pass has the LightMode {modes[0]}, which URP needs.", "Restore it.")
 
-    attributes, forward = _attributes(scene.mesh), needed("UniversalForwardOnly", "UniversalForward")
+    attributes, forward = attributes_of(scene.mesh), needed("UniversalForwardOnly", "UniversalForward")
     varyings = forward.vertices(attributes)
     clip = varyings["SV_POSITION0"]
     fragments = rasterize(forward.upright(clip), scene_triangles(scene), scene.size, forward.cull)
@@ -110,7 +114,8 @@ def _urp(
     )
     glow = _linear(emission, forward)
     fragments = fragments.without(result.discarded)
-    lit = surface(fragments, FLIP_X * position, _linear(color, forward), FLIP_X * normal, smoothness, metallic, glow)
+    finish = (smoothness, metallic, 0.0, color[3]) if scene.level else (smoothness, metallic, glow, None)
+    lit = surface(fragments, FLIP_X * position, _linear(color, forward), FLIP_X * normal, *finish)
 
     drawn = {"": lit}
     for name, (modes, part) in URP_PASSES.items() if other_passes else ():
@@ -182,7 +187,7 @@ def _surface_shader(draw: Draw, scene: SpatialScene, other_passes: bool) -> dict
         mend = f"Declare it with (Input IN, inout {SURFACE_OUTPUTS[lighting]} o)."
         raise ShaderError(function.span, f"'{function.name}' does not fit {lighting} lighting.", mend)
 
-    attributes = _attributes(scene.mesh)
+    attributes = attributes_of(scene.mesh)
     vertex, custom = _modified_vertices(draw, attributes, options)
     world = apply(model, vertex["POSITION0"][:3])
     fragments = rasterize(draw.view.view_projection @ world, scene_triangles(scene), scene.size, draw.cull)
@@ -205,8 +210,11 @@ def _surface_shader(draw: Draw, scene: SpatialScene, other_passes: bool) -> dict
     if in_tangent_space:
         bumped = x * tangent + y * binormal + z * normal
     finish = output.get("Smoothness", 0.0), output.get("Metallic", 0.0), _linear(output["Emission"], draw)
+    alpha = output["Alpha"] if scene.level else None
     fragments = fragments.without(result.discarded)
-    drawn = {"": surface(fragments, FLIP_X * position, _linear(output["Albedo"], draw), FLIP_X * bumped, *finish)}
+    drawn = {
+        "": surface(fragments, FLIP_X * position, _linear(output["Albedo"], draw), FLIP_X * bumped, *finish, alpha)
+    }
     if other_passes and "addshadow" not in options:  # the fallback shader casts the shadow, from the plain mesh
         plain = FLIP_X * apply(model, attributes["POSITION0"])[:3]
         drawn["ShadowCaster"] = replace(drawn[""], position=fragments.image(fragments.interpolate(plain)))

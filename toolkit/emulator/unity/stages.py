@@ -37,6 +37,7 @@ class Material:
     textures: Mapping[str, Imported]
     keywords: frozenset[str]
     globals: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # they hold where there is no property
+    global_textures: Mapping[str, Texture] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from toolkit.arrays import Floats
-from toolkit.effects.effect import Effect, Map
+from toolkit.effects.effect import Effect, Map, prefix_of
 from toolkit.emulator.godot import draw_spatial
 from toolkit.emulator.godot.inputs import repeats
 from toolkit.errors import Problem, ShaderkitError, nearest
@@ -21,6 +21,7 @@ from toolkit.targets.base import Export
 from toolkit.targets.godot.helpers import draw_with_helpers
 from toolkit.targets.godot.imports import import_problems, imported_texture, read_import
 from toolkit.targets.godot.materials import preset_value, read_material, stored
+from toolkit.targets.godot.overlays import draw_both, load_host
 from toolkit.targets.godot.paths import locate
 from toolkit.targets.godot.resources import Reference, Resource, Variant, read_resource
 from toolkit.targets.godot.shaders import SUFFIXES
@@ -36,7 +37,8 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
     path = folder / f"{name}.tres"
     material = read_material(path)
     shader = _shader_of(material, path)
-    program = load_godot(shader, version, texts)
+    program, prefix = load_godot(shader, version, texts), prefix_of(effect.name)
+    includer = load_host(folder, name, prefix, texts) if effect.domain == "overlay" else None
 
     files = {key: material.external(entry.value) for key, entry in stored(material).items()}
     located = {key: locate(heading, folder) for key, heading in files.items() if heading}
@@ -67,6 +69,8 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
                 known = next((image for image in effect.maps if image.name == key), None)
                 imported[key, id(picture)] = imported_texture(picture, settings.get(key), known)
             inputs[key] = imported[key, id(picture)]
+        if includer:
+            return {**draw_both(program, includer, prefix, inputs, scene)}
         host = draw_with_helpers if isinstance(scene, CanvasScene) else draw_spatial
         return {
             f"Godot {version}": host(program, {key: inputs[key] for key in inputs.keys() & program.uniforms}, scene)
@@ -77,13 +81,13 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
         if (value := preset_value(rows[key], uniforms[key])) is not None:
             values[key] = value
     return Export(
-        (shader, *map(Path, program.includes)),
+        (shader, *map(Path, dict.fromkeys([*program.includes, *(includer.includes if includer else ())]))),
         path,
         values,
         images,
         tuple(problems),
         draw,
-        tuple(_unemulated(program, shader)),
+        tuple(_unemulated(program, shader, {"ALPHA"} if includer else set())),
     )
 
 
@@ -173,8 +177,8 @@ def _hint_faults(program: Program, uniform: Uniform, image: Map) -> Iterator[str
         yield f"'{image.name}' {fault} past its edges. Give it the hint {mend}."
 
 
-def _unemulated(program: Program, shader: Path) -> Iterator[Problem]:
+def _unemulated(program: Program, shader: Path, also_drawn: set[str]) -> Iterator[Problem]:
     yield from (Problem(shader, f"render_mode {mode}") for mode in program.render_modes if mode not in DRAWN_MODES)
-    yield from (Problem(shader, f"writes {output}") for output in sorted(program.written - DRAWN))
+    yield from (Problem(shader, f"writes {output}") for output in sorted(program.written - DRAWN - also_drawn))
     if "light" in program.functions:
         yield Problem(shader, "defines light()", line=program.functions["light"].span.line)

@@ -13,10 +13,10 @@ from toolkit.files.png import encode_png
 from toolkit.mesh import Mesh, viewing_shift
 from toolkit.raster.rasterizer import view_axes
 from toolkit.targets.base import Asset, number
-from toolkit.targets.composing import file_name, filled, names_of, scene_templates
+from toolkit.targets.composing import file_name, filled, names_of, node_values, scene_templates
 from toolkit.targets.godot.resources import parse_resource
 
-BACKDROP = "demo_backdrop.png"
+BACKDROP, VILLAGE = "demo_backdrop.png", "demo_village.glb"
 DEMO_SIZE = 1280, 720  # covers the default window of both Godots
 DEMO_LINE = 400  # the row of the demo's shore
 
@@ -26,6 +26,8 @@ def scene_files(asset: Asset, version: int) -> dict[str, bytes]:
     if asset.effect.domain == "canvas":
         backdrop = asset.kept.get(BACKDROP) or _backdrop(asset.backdrop, _demo_rows(asset)[1])
         return canvas_scenes(asset, version) | {BACKDROP: backdrop}
+    if asset.effect.domain == "overlay":
+        return _scenes(asset, version, {**node_values(asset)}) | {VILLAGE: asset.kept.get(VILLAGE) or _village()}
     numbers, meshes = _surface_setting(asset, version)
     return _scenes(asset, version, numbers) | meshes
 
@@ -77,6 +79,13 @@ def _backdrop(mood: str, line: int) -> bytes:
     from toolkit.scenery.backdrops import make_backdrop
 
     return encode_png(make_backdrop(mood, DEMO_SIZE, line)[..., :3])
+
+
+def _village() -> bytes:
+    from toolkit.files.meshes import encode_glb
+    from toolkit.shapes.village import village
+
+    return encode_glb(village())
 
 
 def _surface_setting(asset: Asset, version: int) -> tuple[dict[str, object], dict[str, bytes]]:

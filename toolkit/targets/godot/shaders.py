@@ -2,7 +2,7 @@
 
 import re
 
-from toolkit.effects.effect import Effect, Map
+from toolkit.effects.effect import Effect, Map, prefix_of
 from toolkit.effects.templates import expand, fill, tidy
 from toolkit.language.lexer import BLANK, tokenize
 from toolkit.language.rename import renamed
@@ -14,9 +14,11 @@ from toolkit.targets.composing import (
     comment,
     constants,
     meaning_of,
+    names_of,
     once_per_text,
     out_of_the_way,
     template_flags,
+    with_prefix,
 )
 
 SUFFIXES = {4: ".gdshader", 3: ".shader"}
@@ -33,9 +35,16 @@ def shader_text(asset: Asset, version: int) -> str:
     return _composed(asset, target + SUFFIXES[version], template_flags(asset, target), version)
 
 
+@once_per_text
+def library_text(asset: Asset, version: int) -> str:
+    """An overlay as an include for the game's own shaders."""
+    text = _composed(asset, "library.gdshaderinc", {*template_flags(asset, "godot4"), "library"}, version)
+    return with_prefix(text, prefix_of(asset.effect.name))
+
+
 def reference_text(asset: Asset) -> str:
     """The effect's code with no engine's needs worked into it."""
-    return _composed(asset, "reference.gdshader", {*asset.effect.flags, "godot"}, 4)
+    return _composed(asset, "reference.gdshader", {*asset.effect.flags, "godot", "reference"}, 4)
 
 
 def _composed(asset: Asset, template: str, flags: set[str], version: int) -> str:
@@ -54,8 +63,13 @@ def _composed(asset: Asset, template: str, flags: set[str], version: int) -> str
     wrapper = expand(effect.templates / template, flags).replace(
         "${types}", expand(effect.templates / "types.glsl", flags)
     )
-    parts = {"effect": effect.name, "description": comment(effect.description), **MATRICES[version]}
+    if effect.domain == "overlay":
+        wrapper = wrapper.replace("${level}", expand(effect.templates / "level.glsl", flags))
+        wrapper = wrapper.replace("${prefix}", prefix_of(effect.name))
+    parts = {**names_of(asset), "description": comment(effect.description), **MATRICES[version]}
     parts |= {"uniforms": _uniforms(asset, version), "includes": "\n\n".join(shared), "code": code}
+    if "library" in flags:  # its template has one group for them all
+        parts["uniforms"] = re.sub(r"group_uniforms.*\n?", "", parts["uniforms"])
     return tidy(fill(out_of_the_way(wrapper, effect, own), parts))
 
 

@@ -15,7 +15,7 @@ from toolkit.targets.composing import joined_files, names_of, scene_templates
 from toolkit.targets.godot.imports import import_text
 from toolkit.targets.godot.materials import material_links, material_text, material_values, updated_material
 from toolkit.targets.godot.scenes import scene_files
-from toolkit.targets.godot.shaders import SUFFIXES, shader_text
+from toolkit.targets.godot.shaders import SUFFIXES, library_text, shader_text
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ class Godot:
         return files
 
     def shaders(self, asset: Asset) -> dict[str, str]:
-        return {asset.name + SUFFIXES[self.version]: shader_text(asset, self.version)}
+        texts = {asset.name + SUFFIXES[self.version]: shader_text(asset, self.version)}
+        if asset.effect.domain == "overlay":
+            texts[f"{asset.name}.gdshaderinc"] = library_text(asset, self.version)
+        return texts
 
     def import_settings(self, image: Map) -> str:
         return import_text(image, self.version)

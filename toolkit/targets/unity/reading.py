@@ -1,13 +1,14 @@
 """Reads a Unity folder back as the engine would load it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.effects.effect import Effect
+from toolkit.effects.effect import Effect, prefix_of
 from toolkit.emulator.unity import stages
 from toolkit.emulator.unity.canvas import draw_canvas
 from toolkit.emulator.unity.programs import Platform, UnityShader, entry, is_surface
@@ -24,6 +25,7 @@ from toolkit.targets.unity.metas import locate
 from toolkit.targets.unity.properties import Stored, keywords_of, store
 from toolkit.targets.unity.unemulated import unemulated, unemulated_settings
 from toolkit.targets.unity.wiring import material_problems, meta_problems, shader_problems
+from toolkit.textures.sampling import Texture
 
 USUAL = Platform(linear=True, uv_at_top=True, flipped=True)
 OPENGL = Platform(linear=False, uv_at_top=False, flipped=False)
@@ -98,6 +100,10 @@ def _every_way(
     shader: UnityShader, material: stages.Material, scene: Any, effect: Effect, values: Values
 ) -> dict[str, Floats | Surface]:
     ways: dict[str, Floats | Surface] = {}
+    if effect.domain == "overlay":  # it has one pass
+        material = with_level(material, scene.level, prefix_of(effect.name))
+        platforms = (USUAL, OPENGL) if np.linalg.det(scene.transform) < 0 else (USUAL,)
+        return {str(platform): draw_spatial(shader, material, scene, platform)[""] for platform in platforms}
     if isinstance(scene, CanvasScene):
         for platform, renderer in _canvas_ways(scene, shader.urp):
             name = f"{platform}, {renderer} renderer" if shader.urp else str(platform)
@@ -111,6 +117,20 @@ def _every_way(
     if whole and mirrored and not effect.raw:  # in Gamma, a raw effect works on other numbers
         ways[str(OPENGL)] = draw_spatial(shader, material, scene, OPENGL)[""]
     return ways
+
+
+def with_level(material: stages.Material, level: Values, prefix: str) -> stages.Material:
+    """With the globals that an overlay's component sets, and the holes that it copies from the material beneath."""
+    given = {f"{prefix}_{name}": value for name, value in level.items()}
+    maps = {name: value for name, value in given.items() if isinstance(value, Texture)}
+    numbers = {name: tuple(np.ravel(given[name])) for name in given.keys() - maps.keys()}
+    material = replace(material, globals={**material.globals, **numbers}, global_textures=maps)
+    if not level.get("cutout_level"):
+        return material
+    across, down, left, top = level["cutout_uv"]
+    holes = {"_CutoutLevel": (level["cutout_level"],), "_CutoutMap_ST": (across, down, left, 1 - down - top)}
+    textures = {**material.textures, "_CutoutMap": stages.Imported(level["cutout_map"])}
+    return replace(material, numbers={**material.numbers, **holes}, textures=textures)
 
 
 def _canvas_ways(scene: CanvasScene, urp: bool) -> Sequence[tuple[Platform, str]]:

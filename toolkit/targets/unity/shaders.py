@@ -9,7 +9,15 @@ from toolkit.language.rename import to_hlsl
 from toolkit.language.source import Source
 from toolkit.parameters import LENGTHS, Parameter
 from toolkit.targets.base import Asset, number
-from toolkit.targets.composing import NUMBERS, comment, once_per_text, out_of_the_way, template_flags
+from toolkit.targets.composing import (
+    NUMBERS,
+    comment,
+    names_of,
+    once_per_text,
+    out_of_the_way,
+    template_flags,
+    with_prefix,
+)
 from toolkit.targets.godot.shaders import constant_lines
 from toolkit.targets.unity.properties import Stored, has_x, is_tiling, keywords_of, property_rows, store
 
@@ -42,8 +50,7 @@ def shader_texts(asset: Asset, target: str) -> dict[str, str]:
     keywords = keywords_of(effect)
     switches = [SWITCH.format(name=name, keyword=keywords[name], constant=uniforms[name]) for name in keywords]
     parts = {
-        "name": asset.name,
-        "effect": effect.name,
+        **names_of(asset),
         "description": comment(effect.description),
         "include": include,
         "guard": re.sub(r"[^A-Z0-9]", "_", ascii(f"SHADERKIT_{effect.name}_{effect.style}_INCLUDED")[1:-1].upper()),
@@ -59,6 +66,11 @@ def shader_texts(asset: Asset, target: str) -> dict[str, str]:
     wrapper = fill(
         expand(effect.templates / f"{target}.shader", flags), {key: f"${{{key}}}" for key in parts}, types=types
     )
+    if effect.domain == "overlay":  # all of its code is in the include, for the game's own shaders too
+        level = _hlsl(Source("level", expand(effect.templates / "level.glsl", flags)), FUNCTIONS | uniforms)
+        library = fill(expand(effect.templates / "library.hlsl", flags), parts, types=types, level=level)
+        parts["includes"] = with_prefix(library, parts["prefix"])
+        flags |= {"textureLod"}
     return {
         f"{asset.name}.shader": tidy(fill(out_of_the_way(wrapper, effect), parts)),
         include: tidy(fill(expand(EXPORT / "unity" / "include.hlsl", flags), parts)),

@@ -9,7 +9,7 @@ from toolkit.effects.effect import Effect, Map
 from toolkit.effects.templates import fill, template
 from toolkit.mesh import Mesh
 from toolkit.targets.base import Asset, Export, Link
-from toolkit.targets.composing import file_name, filled, joined_files, names_of, scene_templates
+from toolkit.targets.composing import file_name, filled, joined_files, names_of, node_values, scene_templates
 from toolkit.targets.unity.materials import (
     material_links,
     material_text,
@@ -31,13 +31,14 @@ class Unity:
     urp: bool
 
     def write(self, asset: Asset, folder: Path) -> dict[str, bytes]:
-        material, parts = self.material_name(asset.name), names_of(asset)
+        material, parts = self.material_name(asset.name), names_of(asset) | node_values(asset)
         files = {name: text.encode() for name, text in self.shaders(asset).items()}
         templates, importers = scene_templates(asset, self.name), {}
         for image in asset.effect.maps:
             if image.name in asset.images:
                 files[f"{image.name}.png"] = asset.images[image.name]
                 importers[f"{image.name}.png"] = texture_importer(image)
+        parts["include"] = [*files][1]
         if asset.effect.domain == "canvas":
             files[SPRITE], importers[SPRITE] = sprite_png(), sprite_importer()
             parts |= sprite_size(asset)

@@ -1,0 +1,165 @@
+@tool
+extends RefCounted
+# The coats' shaders. Most are ${name}.gdshader with another render mode. Where a game's shader moves its vertices
+# or cuts holes, the coat is that same shader with another ending, since nothing else would fit it.
+
+const LIBRARY = preload("${name}.gdshaderinc")
+
+const MOVES := r"\b(VERTEX|POSITION|DEPTH|MODELVIEW_MATRIX|PROJECTION_MATRIX)\b[\w.\[\]]*\s*[-+*/]?=(?!=)"
+const CUTS := r"\b(discard|ALPHA_SCISSOR_THRESHOLD|ALPHA_HASH_SCALE|depth_prepass_alpha)\b"
+const CLEAR := r"\b(ALPHA|hint_screen_texture|hint_depth_texture)\b"
+const ELSEWHERE := r"\b(blend_add|blend_sub|blend_mul|depth_test_disabled|wireframe|MODELVIEW_MATRIX\s*=)"
+# What a coat must not take from the game's shader. Writing these would change how Godot draws it, so they become locals.
+const MUTED := {
+	ALPHA = "float %s = 1.0;",
+	ALPHA_SCISSOR_THRESHOLD = "float %s = 0.5;",
+	ALPHA_HASH_SCALE = "float %s = 1.0;",
+	ALPHA_ANTIALIASING_EDGE = "float %s = 0.0;",
+	NORMAL_MAP = "vec3 %s = vec3(0.5, 0.5, 1.0);",
+	EMISSION = "vec3 %s = vec3(0.0);",
+	BACKLIGHT = "vec3 %s = vec3(0.0);",
+}
+const COAT_ENDING := "
+	${Prefix}Coat ${prefix}_coat = ${prefix}_at(VERTEX, NORMAL, INV_VIEW_MATRIX);
+	if (${prefix}_coat.alpha <= 0.0 || ${prefix}_ALPHA < ${prefix}_ALPHA_SCISSOR_THRESHOLD) { discard; }
+	ALBEDO = %s;
+	NORMAL = ${prefix}_coat.normal;
+	ROUGHNESS = 1.0 - ${prefix}_coat.smoothness;
+	METALLIC = 0.0;
+	SPECULAR = 0.5;
+	ALPHA = ${prefix}_coat.alpha;
+"
+const HEIGHT_ENDING := "
+	if (${prefix}_ALPHA < ${prefix}_ALPHA_SCISSOR_THRESHOLD) { discard; }
+	ALBEDO = ${prefix}_stored_height((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y);
+"
+
+
+class Findings:
+	var code: String
+	var coat: Shader
+	var height: Shader
+	var uniforms: Array[String] = []
+	var includes_ours := false
+	var is_derived := false
+	var is_blended := false
+	var is_lit := true
+
+
+var height: Shader = preload("${name}_height.gdshader")
+var nothing := _shader("shader_type spatial; render_mode unshaded; void vertex() { VERTEX = vec3(0.0); }")
+
+var _own: Shader
+var _plain := {}
+var _examined: Dictionary[int, Findings] = {}
+
+
+func _init(own: Shader) -> void:
+	_own = own
+
+
+# Those that the material holds, and not those that the node sets.
+func look_uniforms() -> Array:
+	var all := _own.get_shader_uniform_list(true)
+	var ours := all.slice(0, all.find_custom(func(one: Dictionary) -> bool: return one.name == "Set_by_the_node"))
+	return ours.filter(func(one: Dictionary) -> bool: return one.type != TYPE_NIL)
+
+
+func plain(cull: int, is_lit: bool, is_pixelated: bool) -> Shader:
+	var key := [cull, is_lit, is_pixelated]
+	if not _plain.has(key):
+		var code := _own.code.replace("cull_back", ["cull_back", "cull_front", "cull_disabled"][cull])
+		if not is_lit:
+			code = code.replace("render_mode ", "render_mode unshaded, ").replace("shaded(coat.albedo)", "coat.albedo")
+		if is_pixelated:
+			code = _sub(code, r"(cutout_map :.*)filter_linear", "$1filter_nearest")
+		_plain[key] = _own if code == _own.code else _shader(code)
+	return _plain[key]
+
+
+func examine(theirs: Shader) -> Findings:
+	var id := theirs.get_instance_id()
+	if not _examined.has(id) or _examined[id].code != theirs.code:
+		_examined[id] = _findings(theirs)
+	return _examined[id]
+
+
+func _findings(theirs: Shader) -> Findings:
+	var found := Findings.new()
+	found.code = theirs.code
+	for uniform: Dictionary in theirs.get_shader_uniform_list():
+		found.includes_ours = found.includes_ours or uniform.name == "${prefix}_level_amount"
+		if not uniform.name.begins_with("${prefix}_"):
+			found.uniforms.append(uniform.name)
+	var code := _whole(theirs.code, theirs.resource_path, [LIBRARY.resource_path])
+	if theirs.get_mode() != Shader.MODE_SPATIAL or _has(code, ELSEWHERE):
+		return found
+	var cuts := _has(code, CUTS)
+	var cull := 2 if _has(code, r"\bcull_disabled\b") else int(_has(code, r"\bcull_front\b"))
+	found.is_lit = not _has(code, r"\bunshaded\b")
+	found.is_blended = _has(code, CLEAR) and not _has(code, r"\bALPHA_(SCISSOR_THRESHOLD|HASH_SCALE)\b")
+	found.height = height
+	if found.is_blended and not _has(code, r"\bdepth_prepass_alpha\b"):
+		return found  # water, glass or smoke
+	found.is_derived = cuts or _has(code, MOVES)
+	if found.is_derived:
+		var stored := _function(height.code, "vec3 ${prefix}_stored_height")
+		found.height = _derived(code, "unshaded, cull_disabled", stored, HEIGHT_ENDING)
+	if found.is_derived and not found.includes_ours:
+		var light := _function(_own.code, "void light").replace("shade_tint", "${prefix}_shade_tint")
+		var albedo := "${prefix}_shaded(${prefix}_coat.albedo)" if found.is_lit else "${prefix}_coat.albedo"
+		var modes: String = "depth_draw_never, " + ["cull_back", "cull_front", "cull_disabled"][cull]
+		found.coat = _derived(code, modes + ("" if found.is_lit else ", unshaded"), light, COAT_ENDING % albedo)
+	elif not found.includes_ours:
+		found.coat = plain(cull, found.is_lit, false)
+	return found
+
+
+# The game's shader with other render modes, with one more function, and with an ending to fragment().
+static func _derived(code: String, modes: String, function: String, ending: String) -> Shader:
+	for kept in ["world_vertex_coords", "skip_vertex_transform", "ensure_correct_normals", "fog_disabled"]:
+		modes += ", " + kept if _has(code, r"\b%s\b" % kept) else ""
+	code = _sub(code, r"\b(shader_type|render_mode|stencil_mode)\b[^;]*;", "").replace(_function(code, "void light"), "")
+	var locals := ""
+	for output: String in MUTED:
+		code = _sub(code, r"\b%s\b" % output, "${prefix}_" + output)
+		locals += "\n\t" + MUTED[output] % ("${prefix}_" + output)
+	var fragment := _function(code, "void fragment")
+	var body := fragment.substr(fragment.find("{")) if fragment else ""
+	var head := 'shader_type spatial;\nrender_mode %s;\n#include "%s"\n%s\n' % [modes, LIBRARY.resource_path, function]
+	return _shader(head + code.replace(fragment, "") + "\nvoid fragment() {%s\n%s%s}\n" % [locals, body, ending])
+
+
+# A shader's text with its includes in it, each once, and without comments.
+static func _whole(code: String, path: String, seen: Array) -> String:
+	code = _sub(code, r'("[^"\n]*")|//[^\n]*|/\*[\s\S]*?\*/', "$1")
+	for line in RegEx.create_from_string(r'#\s*include\s*"([^"]*)"').search_all(code):
+		var file := line.get_string(1)
+		file = path.get_slice("::", 0).get_base_dir().path_join(file).simplify_path() if file.is_relative_path() else file
+		var include := load(file) as ShaderInclude if ResourceLoader.exists(file) else null
+		var text := ""
+		if include and include.resource_path not in seen and "${prefix}_level_amount" not in include.code:
+			seen.append(include.resource_path)
+			text = _whole(include.code, include.resource_path, seen)
+		code = code.substr(0, code.find(line.get_string())) + text + code.substr(code.find(line.get_string()) + line.get_string().length())
+	return code
+
+
+# The text of the function that starts so, or nothing.
+static func _function(code: String, start: String) -> String:
+	var found := RegEx.create_from_string(r"\b%s\s*\([^)]*\)\s*(\{(?:[^{}]++|(?1))*\})" % start.replace(" ", r"\s+")).search(code)
+	return found.get_string() if found else ""
+
+
+static func _has(code: String, pattern: String) -> bool:
+	return RegEx.create_from_string(pattern).search(code) != null
+
+
+static func _sub(code: String, pattern: String, replacement: String) -> String:
+	return RegEx.create_from_string(pattern).sub(code, replacement, true)
+
+
+static func _shader(code: String) -> Shader:
+	var shader := Shader.new()
+	shader.code = code
+	return shader
