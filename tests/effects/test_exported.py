@@ -61,11 +61,11 @@ def test_water_is_finite_at_every_end_of_every_slider(built):
         ("water-classic", {}, 4),
         ("rock-classic", {}, 6),
         ("snowy-rock", {"snow": False, "mask": "uv"}, 6),
-        ("snowy-rock", {}, 7),
-        ("snowy-rock", {"mask": "vertex"}, 7),
-        ("snowy-rock", {"mask": "uv"}, 8),
-        ("snowy-rock", {"mask": "above"}, 8),
-        ("snowy-rock", {"mask": "uv2"}, 8),
+        ("snowy-rock", {}, 9),
+        ("snowy-rock", {"mask": "vertex"}, 9),
+        ("snowy-rock", {"mask": "uv"}, 10),
+        ("snowy-rock", {"mask": "above"}, 10),
+        ("snowy-rock", {"mask": "uv2"}, 10),
     ],
 )
 def test_only_the_features_that_are_on_read_textures(built, monkeypatch, preset, changes, count):

@@ -1,3 +1,4 @@
+import os
 from functools import cache
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 from harness.godot import ISOTROPIC, import_project, make_project, version
 from harness.hlsl import real_includes, write_stand_ins
 from toolkit.builder.job import build
+
+# The pictures are small, so compiling their shaders takes most of the time, and optimising them most of that.
+os.environ.setdefault("GALLIVM_PERF", "no_aos_sampling,nopt")
 
 
 @pytest.fixture(params=[None, *real_includes()], ids=lambda folder: folder.name if folder else "stand-ins")

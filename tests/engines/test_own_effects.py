@@ -7,7 +7,8 @@ import pytest
 
 from harness.folders import UNITY_TARGETS, shader_of
 from harness.godot import RENDERERS, Job, disagreements, draw, import_project, make_project, version
-from harness.hlsl import call, compile_pass
+from harness.hlsl import compile_pass
+from harness.mono import run_scripts
 from harness.scenes import pattern, placed, seen
 from tests.effects.own import PORTABLE, build_own, make_own_project
 from toolkit.builder.record import read_record
@@ -21,21 +22,14 @@ pytestmark = pytest.mark.engine
 
 CANVAS = CanvasScene(pattern(320, 180), (500, 300, 260, 130), pan=(510.3, 281.6), zoom=1.25, time=47.5, turn=0.3)
 SURFACE = seen(probes.mesh(), placed(turn=0.7, tilt=0.3, scale=(-1, 1.3, 0.8), at=(1, 0.5, -2)), (240, 160))
-# The signatures are those in Unity's scripting reference.
-UNITY_ENGINE = """
-namespace UnityEngine {
-    public enum RuntimeInitializeLoadType { AfterSceneLoad, BeforeSceneLoad }
-    public class RuntimeInitializeOnLoadMethodAttribute : System.Attribute {
-        public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) { }
-    }
-    public struct Vector4 { public float x; public Vector4(float x, float y, float z, float w) { this.x = x; } }
-    public static class Shader {
-        public static void SetGlobalFloat(string name, float value) { System.Console.WriteLine(name + " " + value); }
-        public static void SetGlobalVector(string name, Vector4 value) { SetGlobalFloat(name, value.x); }
+GAME = """using UnityEngine;
+class Game {
+    static void Main() {
+        EmberGlobals.Reset();
+        foreach (var one in Shader.all_globals)
+            System.Console.WriteLine(one.Key + " " + (one.Value is Vector4 ? ((Vector4)one.Value).x : one.Value));
     }
 }
-namespace UnityEditor { public class InitializeOnLoadMethodAttribute : System.Attribute { } }
-class Game { static void Main() { EmberGlobals.Reset(); } }
 """
 
 
@@ -77,16 +71,9 @@ def test_every_pass_and_script_compiles(tmp_path, includes, target):
         for each in (each for each in shader_of(folder).passes if each.program):
             compile_pass(each, includes, ["FLICKERS"], tmp_path)
 
-    (tmp_path / "engine.cs").write_text(UNITY_ENGINE)
-    call(
-        "mcs",
-        "-warnaserror",
-        "-d:UNITY_EDITOR",
-        f"-out:{tmp_path}/game.exe",
-        tmp_path / "engine.cs",
-        *(tmp_path / "game" / target).rglob("*.cs"),
-    )
-    given = dict(line.split() for line in call("mono", tmp_path / "game.exe").splitlines())
+    (tmp_path / "game.cs").write_text(GAME)
+    printed = run_scripts([tmp_path / "game.cs", *(tmp_path / "game" / target).rglob("*.cs")], tmp_path)
+    given = dict(line.split() for line in printed.splitlines())
     assert {name: float(x) for name, x in given.items()} == pytest.approx(
         {"_Ash": 0x8F / 255, "_Wind": -1, "_Heat": 0.75}
     )

@@ -23,6 +23,10 @@ pytestmark = pytest.mark.engine
 DEPTH = "art/effects/made here"
 
 
+def names(godot):
+    return [name for name in built_in_names() if f"godot{godot}" in open_preset(name).effect.targets]
+
+
 def scenes(preset, folder):
     if preset.effect.domain == "canvas":
         backdrop = pattern(320, 180)
@@ -30,6 +34,8 @@ def scenes(preset, folder):
             CanvasScene(backdrop, (0, 70, 320, 110), time=1.25),
             CanvasScene(backdrop, (500, 300, 700, 400), pan=(610.3, 251.6), zoom=1.5, time=47.5, turn=0.3),
         ]
+    if preset.effect.domain == "overlay":  # test_winter.py compares it
+        return []
     if preset.bake:
         return [seen(read_mesh(folder / "mesh.glb"), np.eye(4), (240, 160))]
     rock = with_tangents(boulder(cells=8))
@@ -39,7 +45,7 @@ def scenes(preset, folder):
 
 def build_project(folder, renderer):
     project = make_project(folder, renderer)
-    build(built_in_names(), [f"godot{version(renderer)}"], project / DEPTH)
+    build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH)
     import_project(project, renderer)
     return project
 
@@ -48,7 +54,7 @@ def build_project(folder, renderer):
 def emulated(project, godot, compatibility):
     """For each preset and scene: the job for Godot, and the preset's name with the emulator's result."""
     jobs, ours = [], []
-    for name in built_in_names():
+    for name in names(godot):
         preset, folder = open_preset(name), project / DEPTH / name
         export = find_target(f"godot{godot}").read(folder, name, preset.effect)
         for scene in scenes(preset, folder):
@@ -62,7 +68,7 @@ def emulated(project, godot, compatibility):
 def comparisons(project, renderer):
     """For each preset and scene: the preset's name, the emulator's result and Godot's. It draws each demo too."""
     jobs, ours = emulated(project, version(renderer), renderer == "gl_compatibility")
-    demos = [Job(f"res://{DEPTH}/{name}/demo.tscn", size=(96, 54)) for name in built_in_names()]
+    demos = [Job(f"res://{DEPTH}/{name}/demo.tscn", size=(96, 54)) for name in names(version(renderer))]
     drawn = draw(project, renderer, jobs + demos)
     for demo, picture in zip(demos, drawn[len(jobs) :], strict=True):
         assert picture[..., :3].std() > 0.01, f"{demo.path} is blank"

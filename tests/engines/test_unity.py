@@ -50,7 +50,7 @@ def programs(shader):
 
 
 @pytest.mark.parametrize("target", UNITY_TARGETS)
-@pytest.mark.parametrize("preset", STYLES)
+@pytest.mark.parametrize("preset", [*STYLES, "winter"])
 def test_every_pass_compiles_with_snow_on_and_off(built, includes, preset, target, tmp_path):
     shader = shader_of(built(preset, target))
     for each in programs(shader):
@@ -73,7 +73,7 @@ def test_lambert_lighting_compiles(built, includes, preset, target, tmp_path):
 @pytest.mark.skipif(not real_includes(), reason="set UNITY_INCLUDES to a folder with CGIncludes/ and Packages/")
 @pytest.mark.parametrize("folder", real_includes() or [Path()], ids=lambda folder: folder.name)
 @pytest.mark.parametrize("target", UNITY_TARGETS)
-@pytest.mark.parametrize("preset", STYLES)
+@pytest.mark.parametrize("preset", [*STYLES, "winter"])
 def test_the_variants_that_unity_asks_for_compile(built, folder, preset, target, tmp_path):
     version = unity_version(folder)
     for each in programs(shader_of(built(preset, target))):

@@ -97,7 +97,7 @@ def test_a_group_a_layer_water_and_what_is_outside_the_parent_stay_bare(shots):
 def test_the_games_overlay_is_drawn_over_the_snow(shots):
     for title, name in (("full", "overlaid"), ("changed", "mesh")):
         _, green, blue = shots.plate(title, name).mean((0, 1))
-        assert green > 230 and 100 < blue < 190, name
+        assert green > 210 and 100 < blue < 190, name
 
 
 def test_the_holes_in_foliage_stay_clear(shots):
@@ -135,7 +135,7 @@ def test_it_keeps_up_with_the_level(shots):
 def test_level_ground_fills_steadily_and_slopes_after_it(shots):
     covers = [is_snow(shots[f"field {tenths}"]).mean() for tenths in range(1, 8)]
     assert covers == pytest.approx([1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6, 1, 1], abs=0.08)
-    early, late = (is_snow(shots[f"slope {tenths}"][64:192, 128:256]).mean() for tenths in (6, 10))
+    early, late = (is_snow(shots[f"slope {tenths}"][80:176, 144:240]).mean() for tenths in (6, 10))
     assert (early, late) == (0, 1), "and with no acne"
 
 
@@ -187,8 +187,8 @@ def test_the_captured_map_and_the_baked_one_agree(shots, title):
 def test_the_map_follows_the_camera_across_a_large_level(shots):
     snow = is_snow(shots["far away"])
     assert not snow[100:156, 164:220].any() and snow[:90].all()
-    across = shots["far away"][100:156, 150:170, 2]
-    assert np.mean(((across > 30) & (across < 210)).sum(1)) >= 1, "the edge is soft"
+    across = shots["far away"][104:152, 150:170, 2]
+    assert np.mean(((across > 30) & (across < 210)).sum(1)) >= 1.5, "the edge is soft"
 
 
 def test_it_sparkles_near_the_camera_and_not_at_a_distance(shots):

@@ -63,7 +63,8 @@ func saved(level: Node) -> String:
 	var scene := PackedScene.new()
 	scene.pack(level)
 	ResourceSaver.save(scene, folder + "/level.tscn")
-	return FileAccess.get_file_as_string(folder + "/level.tscn")
+	var text := FileAccess.get_file_as_string(folder + "/level.tscn")
+	return RegEx.create_from_string(r'"Image_\w+').sub(text, "", true)  # Godot names these anew each time
 
 
 func yard() -> void:

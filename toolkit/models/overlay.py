@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toolkit.arrays import Floats, normalize, saturate, smoothstep
+from toolkit.arrays import Floats, mix, normalize, saturate
 from toolkit.parameters import Values
 from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments
 from toolkit.raster.scenes import SpatialScene
@@ -46,15 +46,18 @@ def shelter(level: Values, position: Floats, normal: Floats) -> Floats:
     lowest, step, texel = level["shelter_scale"]
     place = (position[::2] - position[1] * slant - corner) / texel
     gradient = -normal[::2] / np.maximum(normal[1] + (normal[::2] * slant).sum(0), 0.2)
-    reached, total = np.zeros(len(position[0])), np.zeros(len(position[0]))
+    sheltered, from_afar, total = np.zeros((3, len(position[0])))
     for offset in np.ndindex(3, 3):
         centre = np.floor(place) + np.reshape(offset, (2, 1)) - 0.5
         red, green, blue = np.floor((sample(level["shelter_map"], centre / size, lod=0.0)[:3] * 255 - 125.5) / 4)
         own = position[1] + texel * np.maximum((gradient * (centre - place)).sum(0), 0)
         weight = (1.5 - np.abs(centre - place)).prod(0)
-        reached += weight * saturate(1.5 - (lowest + step * (1024 * red + 32 * green + blue - 1) - own) / texel)
+        above = (lowest + step * (1024 * red + 32 * green + blue - 1) - own) / texel - 0.5
+        sheltered += weight * saturate(above)
+        from_afar += weight * saturate(above / 12.5)
         total += weight
-    return np.where(((place > 0) & (place < size)).all(0), smoothstep(0.12, 0.6, reached / total), 1)
+    arrives = saturate((0.9 - sheltered / total) / mix(0.42, 0.9, from_afar / np.maximum(sheltered, 1e-3)))
+    return np.where(((place > 0) & (place < size)).all(0), arrives, 1)
 
 
 def trail(level: Values, position: Floats) -> Floats:

@@ -16,15 +16,16 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     fragments, position, normal = overlay.seen(scene)
     pattern, patterned = overlay.pattern(level, position, normal)
     u, v = uv = pattern / values["snow_patch_size"]
-    height, slope = (patterned * part for part in snow_look.relief(noise, uv))
     wide = np.array([0.11 * u + 0.19 * v + 0.4 * np.sin(0.137 * v), 0.11 * v - 0.19 * u + 0.4 * np.sin(0.113 * u)])
-    lateness = 1 / (1 + np.exp(6 * (height + patterned * (sample(noise, wide)[0] - 0.5) + 0.03)))
+    broad = patterned * (sample(noise, wide)[0] - 0.5)
+    height, slope = (patterned * part for part in snow_look.relief(noise, uv + np.outer([0.5, -0.35], broad)))
+    lateness = 1 / (1 + np.exp(6 * (height + broad + 0.03)))
 
     trail = values["footprints"] * overlay.trail(level, position)
     depth = np.minimum(_depth(values, level["level_amount"], normal) - lateness, 1) - 0.45 * trail[0]
     cover, lip = smoothstep(0, values["softness"], depth), values["snow_lip"] * snow_look.edge(depth)
     arrives = overlay.shelter(level, position, normal)
-    arrives = saturate(arrives * (1 + 5 * height * (1 - arrives)))
+    arrives = arrives * saturate(mix(3 * height, 1, arrives))
 
     color, shade = (srgb_to_linear(np.array(values[name])[:3, None]) for name in ("snow_color", "shade_color"))
     glint = patterned * snow_look.glint(pattern, scene.camera[:3, 3:] - position)

@@ -32,7 +32,7 @@ CORNERS = np.array([[0, 2], [1.74, -1], [-1.74, -1]], np.float32)  # of a flake,
 
 
 @dataclass(frozen=True, eq=False)
-class Heights:
+class Capture:
     """What a shader drew into the map, and what belongs there, at each pixel that it covered."""
 
     stored: Floats  # (pixels, 3) from 0 to 255
@@ -57,7 +57,7 @@ def helper_problems(folder: Path, record: Record) -> Iterator[Problem]:
     yield from (Problem(file, cause, MEND, code="pixels") for file, cause in faults.items() if cause)
 
 
-def _height_fault(draw: Callable[[ShelterMap, Values], list[Heights]]) -> str:
+def _height_fault(draw: Callable[[ShelterMap, Values], list[Capture]]) -> str:
     shelter = replace(wavy_shelter(np.zeros(3), 1.9, SLANT), lowest=-2.5, step=5.5 / STEPS)
     holes = {"cutout_map": probes.texture(CUTOUT), "cutout_uv": (1.0, 1.0, 0.0, 0.0), "cutout_level": 0.6}
     for whole, holed in zip(draw(shelter, {}), draw(shelter, holes), strict=True):
@@ -115,13 +115,13 @@ def _prefixed(level: Values, prefix: str) -> Values:
     return {f"{prefix}_{name}": value for name, value in level.items()}
 
 
-def _godot_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], list[Heights]]:
+def _godot_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], list[Capture]]:
     program = load_godot(path)
 
-    def draw(shelter: ShelterMap, holes: Values) -> list[Heights]:
+    def draw(shelter: ShelterMap, holes: Values) -> list[Capture]:
         drawn = draw_spatial(program, {**_prefixed(shelter.uniforms, prefix), **holes}, _inside_out())
         at = drawn.covered & ("unshaded" in program.render_modes)
-        return [Heights(np.rint(255 * linear_to_srgb(drawn.albedo[at])), drawn.position[at, 1])]
+        return [Capture(np.rint(255 * linear_to_srgb(drawn.albedo[at])), drawn.position[at, 1])]
 
     return draw
 
@@ -136,11 +136,11 @@ def _godot_flakes(path: Path, prefix: str) -> Callable[[Values, Floats], Floats]
     return corners
 
 
-def _unity_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], list[Heights]]:
+def _unity_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], list[Capture]]:
     shader, scene = UnityShader(path, urp=False), _inside_out()
     x, y, z = apply(scene.transform, scene.mesh.positions.T)[:3]
 
-    def draw(shelter: ShelterMap, holes: Values) -> list[Heights]:
+    def draw(shelter: ShelterMap, holes: Values) -> list[Capture]:
         material = with_level(Material({}, {}, frozenset()), {**shelter.uniforms, **holes}, prefix)
         place = (x, z) - y * np.reshape(SLANT, (2, 1)) - np.reshape(shelter.corner, (2, 1))
         u, v = place / (shelter.texel * np.reshape(shelter.heights.shape[::-1], (2, 1)))
@@ -153,7 +153,7 @@ def _unity_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], li
             fragments = rasterize(clip, scene.mesh.triangles, scene.size, each.cull)
             color, result = each.pixels(varyings, fragments)
             at, astray = fragments.without(result.discarded).visible, float(np.abs(clip - truth).max())
-            results.append(Heights(np.rint(255 * color[:3, at].T), fragments.interpolate(y[None])[0, at], astray))
+            results.append(Capture(np.rint(255 * color[:3, at].T), fragments.interpolate(y[None])[0, at], astray))
         return results
 
     return draw

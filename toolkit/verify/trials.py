@@ -254,6 +254,6 @@ def _spatial_scene(roles: Values, shot: int, aimed: bool, span: float) -> Spatia
     # A turned child of a scaled parent is sheared.
     child = probes.placement(np.zeros(3), np.array(turn), (span, span, span))
     transform = probes.placement(centre, np.zeros(3), scale) @ child
-    fov = CLOSE_UP if "fine" in roles and shot % 5 == 0 and aimed else SpatialScene.fov
+    fov = CLOSE_UP if "fine" in roles and shot == 6 else SpatialScene.fov
     time = CANVAS_SHOTS[shot % len(CANVAS_SHOTS)][3]
     return SpatialScene(probes.mesh(), transform, camera, SPATIAL_SIZE, fov, time=time)

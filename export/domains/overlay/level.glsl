@@ -25,18 +25,18 @@ float shelter_at(Fragment fragment) {
 		vec2 rise = -n.xz * shelter_scale.z / max(n.y + dot(n.xz, shelter_slant), 0.2);
 		float clearance = fragment.position.y + 0.5 * shelter_scale.z + shelter_scale.y;
 		vec2 place = uv * shelter_grid.zw;
-		vec2 sums = vec2(0.0, 0.0);
+		vec3 sums = vec3(0.0, 0.0, 0.0); // of what is sheltered, of what is so from high above, and of the weights
 		for (int row = -1; row <= 1; row++) {
 			for (int column = -1; column <= 1; column++) {
 				vec2 texel = floor(place) + vec2(float(column), float(row));
 				vec2 away = texel + 0.5 - place;
-				float above = landing_height(texel) - clearance - max(dot(rise, away), 0.0);
+				float above = (landing_height(texel) - clearance - max(dot(rise, away), 0.0)) / shelter_scale.z;
 				vec2 weight = 1.5 - abs(away);
-				sums += weight.x * weight.y * vec2(clamp(1.0 - above / shelter_scale.z, 0.0, 1.0), 1.0);
+				sums += weight.x * weight.y * vec3(clamp(above * vec2(1.0, 0.08), 0.0, 1.0), 1.0);
 			}
 		}
-		// At the foot of a wall half of the texels are sheltered, and yet nearly all snow lies there.
-		arrives = smoothstep(0.12, 0.6, sums.x / sums.y);
+		// Snow lies right up to a low wall, though half of the texels are on that. A high roof has a wide, soft edge.
+		arrives = clamp((0.9 - sums.x / sums.z) / (0.42 + 0.48 * sums.y / max(sums.x, 1e-3)), 0.0, 1.0);
 	}
 	return arrives;
 }

@@ -12,11 +12,12 @@ float depth_of(Fragment fragment, float lateness) {
 }
 
 Coat shade(Fragment fragment) {
-	// A broad, bent layer of the noise hides its repeats. Their sum is spread evenly, so that cover grows steadily.
+	// A broad layer of the noise bends the fine one, so that neither repeats. Their sum is spread evenly from 0 to 1,
+	// so that the cover grows steadily.
 	vec2 uv = fragment.pattern / snow_patch_size;
-	vec3 relief = fragment.patterned * snow_relief(snow_noise, uv);
 	vec2 wide = 0.11 * uv + 0.19 * vec2(uv.y, -uv.x) + 0.4 * sin(vec2(0.137, 0.113) * uv.yx);
 	float broad = fragment.patterned * (texture(snow_noise, wide).r - 0.5);
+	vec3 relief = fragment.patterned * snow_relief(snow_noise, uv + broad * vec2(0.5, -0.35));
 	float depth = depth_of(fragment, 1.0 / (1.0 + exp(6.0 * (relief.x + broad + 0.03))));
 	float glint = fragment.patterned * snow_glint(fragment.pattern, fragment.camera - fragment.position);
 
@@ -28,7 +29,7 @@ Coat shade(Fragment fragment) {
 	if (snow_damp(depth) > 0.0) {
 		// At a shelter's edge it thins out unevenly, and a foot treads thin snow through.
 		float arrives = shelter_at(fragment);
-		arrives = clamp(arrives + 5.0 * relief.x * arrives * (1.0 - arrives), 0.0, 1.0);
+		arrives *= clamp(arrives + 3.0 * relief.x * (1.0 - arrives), 0.0, 1.0);
 		vec3 trail = footprints * trail_at(fragment);
 		depth = min(depth, 1.0) - 0.45 * trail.x;
 

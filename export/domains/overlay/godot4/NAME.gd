@@ -41,6 +41,7 @@ const LOOKS := 48
 @export var footprint_group := &"${prefix}_footprints"
 @export_range(0.1, 120.0, 0.1, "or_greater", "suffix:s") var refill_time := 20.0
 
+var _shaders: Coats.Shaders  # these outlive a thaw, so that the next snow need not compile them again
 var _coats: Coats
 var _shelter: Shelter
 var _trails: Trails
@@ -99,7 +100,9 @@ func get_shelter_image() -> Image:
 
 
 func _start() -> void:
-	_coats = Coats.new(material)
+	if not _shaders or _shaders.own != material.shader:
+		_shaders = Coats.Shaders.new(material.shader)
+	_coats = Coats.new(material, _shaders)
 	_shelter = Shelter.new()
 	_trails = Trails.new()
 	_flakes = Flakes.new(_coats)

@@ -5,6 +5,7 @@ extends RefCounted
 const Shaders = preload("${name}_shaders.gd")
 
 const PREFIX := "${prefix}_"  # of the uniforms in ${name}.gdshaderinc
+const HEIGHT := &"height"
 const SKINNED := 1  # no object has this ID
 
 
@@ -32,9 +33,9 @@ var _takers := {}  # by the ID of each material that is given the values, its pr
 var _followers: Dictionary[int, Recipe] = {}  # by the coat's ID
 
 
-func _init(look: ShaderMaterial) -> void:
+func _init(look: ShaderMaterial, shaders: Shaders) -> void:
 	material = look
-	_shaders = Shaders.new(look.shader)
+	_shaders = shaders
 	nothing.shader = _shaders.nothing
 	for uniform: Dictionary in _shaders.look_uniforms():
 		_names.append(uniform.name)
@@ -53,7 +54,7 @@ func share(values: Dictionary) -> void:
 		if not _values.has(key) or not is_same(_values[key], values[key]):
 			_values[key] = values[key]
 			for id: int in _takers:
-				_give(instance_from_id(id), _takers[id] + key, values[key])
+				_pass_on(instance_from_id(id), key)
 
 
 # Takes over what has been tuned or animated, in our material and in those whose shaders the coats run.
@@ -71,7 +72,7 @@ func follow_materials() -> void:
 func supply(taker: ShaderMaterial, prefix := PREFIX) -> void:
 	_takers[taker.get_instance_id()] = prefix
 	for key: String in _values:
-		_give(taker, prefix + key, _values[key])
+		_pass_on(taker, key)
 
 
 # Makes the next look at each material a fresh one, and drops what nothing uses any more.
@@ -171,6 +172,7 @@ func _of_shader(base: ShaderMaterial) -> Recipe:
 func _made(wanted: Recipe, shader: Shader) -> ShaderMaterial:
 	var made := ShaderMaterial.new()
 	made.shader = shader
+	made.set_meta(HEIGHT, true if shader == wanted.height_shader else null)
 	for key: String in wanted.values:
 		made.set_shader_parameter(key, wanted.values[key])
 	supply(made, PREFIX if wanted.leader or shader == _shaders.height else "")
@@ -187,9 +189,13 @@ func _follow(one: ShaderMaterial, wanted: Recipe) -> void:
 			one.set_shader_parameter(key, value)
 
 
+func _pass_on(taker: Material, key: String) -> void:
+	if taker and not (key == "shelter_map" and taker.has_meta(HEIGHT)):  # nothing may read the map that it draws to
+		_give(taker, _takers[taker.get_instance_id()] + key, _values[key])
+
+
 static func _give(taker: Material, key: StringName, value: Variant) -> void:
-	if taker:
-		RenderingServer.material_set_param(taker.get_rid(), key, value.get_rid() if value is Texture else value)
+	RenderingServer.material_set_param(taker.get_rid(), key, value.get_rid() if value is Texture else value)
 
 
 static func _shared(weak: Dictionary, key: Array, make: Callable) -> Variant:

@@ -48,19 +48,19 @@ class Findings:
 
 var height: Shader = preload("${name}_height.gdshader")
 var nothing := _shader("shader_type spatial; render_mode unshaded; void vertex() { VERTEX = vec3(0.0); }")
+var own: Shader
 
-var _own: Shader
 var _plain := {}
 var _examined: Dictionary[int, Findings] = {}
 
 
-func _init(own: Shader) -> void:
-	_own = own
+func _init(shader: Shader) -> void:
+	own = shader
 
 
 # Those that the material holds, and not those that the node sets.
 func look_uniforms() -> Array:
-	var all := _own.get_shader_uniform_list(true)
+	var all := own.get_shader_uniform_list(true)
 	var ours := all.slice(0, all.find_custom(func(one: Dictionary) -> bool: return one.name == "Set_by_the_node"))
 	return ours.filter(func(one: Dictionary) -> bool: return one.type != TYPE_NIL)
 
@@ -68,12 +68,12 @@ func look_uniforms() -> Array:
 func plain(cull: int, is_lit: bool, is_pixelated: bool) -> Shader:
 	var key := [cull, is_lit, is_pixelated]
 	if not _plain.has(key):
-		var code := _own.code.replace("cull_back", ["cull_back", "cull_front", "cull_disabled"][cull])
+		var code := own.code.replace("cull_back", ["cull_back", "cull_front", "cull_disabled"][cull])
 		if not is_lit:
 			code = code.replace("render_mode ", "render_mode unshaded, ").replace("shaded(coat.albedo)", "coat.albedo")
 		if is_pixelated:
 			code = _sub(code, r"(cutout_map :.*)filter_linear", "$1filter_nearest")
-		_plain[key] = _own if code == _own.code else _shader(code)
+		_plain[key] = own if code == own.code else _shader(code)
 	return _plain[key]
 
 
@@ -106,7 +106,7 @@ func _findings(theirs: Shader) -> Findings:
 		var stored := _function(height.code, "vec3 ${prefix}_stored_height")
 		found.height = _derived(code, "unshaded, cull_disabled", stored, HEIGHT_ENDING)
 	if found.is_derived and not found.includes_ours:
-		var light := _function(_own.code, "void light").replace("shade_tint", "${prefix}_shade_tint")
+		var light := _function(own.code, "void light").replace("shade_tint", "${prefix}_shade_tint")
 		var albedo := "${prefix}_shaded(${prefix}_coat.albedo)" if found.is_lit else "${prefix}_coat.albedo"
 		var modes: String = "depth_draw_never, " + ["cull_back", "cull_front", "cull_disabled"][cull]
 		found.coat = _derived(code, modes + ("" if found.is_lit else ", unshaded"), light, COAT_ENDING % albedo)

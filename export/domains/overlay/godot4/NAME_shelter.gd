@@ -18,7 +18,6 @@ var _settings := []
 var _is_baked := false
 var _is_window := false
 var _middle := Vector2.ZERO  # where the camera was
-var _drawn_in := 0  # the frame
 var _image: Image
 
 
@@ -99,7 +98,7 @@ func to_image() -> Image:
 
 
 func _fetched() -> bool:
-	if not _image and Engine.get_frames_drawn() > _drawn_in:
+	if not _image and RenderingServer.viewport_get_update_mode(get_viewport_rid()) == RenderingServer.VIEWPORT_UPDATE_DISABLED:
 		_image = get_texture().get_image()
 	return _image != null
 
@@ -153,5 +152,4 @@ func _draw_map(slant: Vector2, texel: float, middle: Vector2) -> void:
 	}
 	_is_stale = false
 	_pause = PAUSE
-	_drawn_in = Engine.get_frames_drawn()
 	_image = null

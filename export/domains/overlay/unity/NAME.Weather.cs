@@ -21,11 +21,11 @@ public partial class ${identifier}
     readonly Dictionary<Transform, Footprint> lastSteps = new Dictionary<Transform, Footprint>();
     readonly byte[] trodden = new byte[TrailTexels * TrailTexels];
     Texture2D trail;
-    Vector2 trailCorner;
+    Vector2 trailCorner = Vector2.zero;
     float nextRedraw;
     Mesh flakes;
     Material flakeMaterial;
-    Vector3 drift;
+    Vector3 drift = Vector3.zero;
 
     void UpdateTrails()
     {

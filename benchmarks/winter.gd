@@ -1,0 +1,78 @@
+# Times the winter node. winter.py gives a scene and numbers of meshes, and reads the milliseconds that this prints.
+extends SceneTree
+
+const ROUNDS := 15
+const CASES := {"bare": 0.0, "0.95": 0.95, "0.3": 0.3, "falling": 0.95}
+
+var times := {}
+
+
+func _initialize() -> void:
+	RenderingServer.render_loop_enabled = false
+	await process_frame
+	await frames(OS.get_cmdline_user_args()[0])
+	for count in OS.get_cmdline_user_args().slice(1):
+		await attaching(int(count))
+	print("times: ", JSON.stringify(times))
+	quit()
+
+
+func timed(title: String, work: Callable) -> void:
+	var start := Time.get_ticks_usec()
+	work.call()
+	times.get_or_add(title, []).append((Time.get_ticks_usec() - start) / 1000.0)
+
+
+func frames(scene: String) -> void:
+	root.size = Vector2i(960, 540)
+	var level: Node = load(scene).instantiate()
+	root.add_child(level)
+	var winter := level.get_node_or_null("Winter")
+	if not winter:
+		winter = load("res://winter/winter.tscn").instantiate()
+		level.add_child(winter)
+	var draw := func() -> void:
+		RenderingServer.force_draw(false)
+		root.get_texture().get_image()  # waits until it is drawn
+	for turn in ROUNDS + 2:  # in turns, so that a busy machine slows all alike
+		if turn == 2:  # the first compile the shaders
+			times.clear()
+		for title: String in CASES:
+			winter.amount = CASES[title]
+			winter.falling = title == "falling"
+			await process_frame
+			await process_frame
+			draw.call()
+			timed(title, func() -> void:
+				winter._process(0.0)
+				draw.call()
+			)
+	level.free()
+
+
+func attaching(count: int) -> void:
+	var level := Node3D.new()
+	var meshes := range(20).map(func(_index: int) -> Mesh: return BoxMesh.new())
+	for mesh: BoxMesh in meshes:
+		mesh.material = StandardMaterial3D.new()
+	for index in count:
+		var box := MeshInstance3D.new()
+		box.mesh = meshes[index % meshes.size()]
+		box.position = Vector3(index % 100 * 2, index % 7, index / 100 * 2)
+		level.add_child(box)
+		box.owner = level
+	var packed := PackedScene.new()
+	packed.pack(level)
+	level.free()
+	for turn in 5:
+		timed("load %d" % count, func() -> void: root.add_child(packed.instantiate()))
+		level = root.get_child(-1)
+		var winter: Node = load("res://winter/winter.tscn").instantiate()
+		timed("attach %d" % count, func() -> void:
+			level.add_child(winter)
+			winter._process(0.0)
+		)
+		for frame in 20:
+			timed("idle %d" % count, winter._process.bind(0.0))
+		level.free()
+		await process_frame
