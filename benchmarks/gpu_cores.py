@@ -17,6 +17,7 @@ from harness.hlsl import write_stand_ins
 from harness.opengl import comparisons, open_driver
 from toolkit.builder.job import build
 from toolkit.presets.find import built_in_names
+from toolkit.project import open_preset
 
 SIZE = (640, 360)
 TARGET = "unity-urp"
@@ -31,7 +32,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         includes = write_stand_ins(scratch / "includes")
-        for preset in sys.argv[1:] or built_in_names():
+        for preset in sys.argv[1:] or [
+            name for name in built_in_names() if open_preset(name).effect.domain != "overlay"
+        ]:
             build([preset], [TARGET], scratch)
             folder = scratch / preset
             imported = figures(comparisons(gl, folder, TARGET, includes, scratch, SIZE))

@@ -122,7 +122,15 @@ def test_it_is_bare_under_a_roof_whose_deck_has_snow(shots):
 def test_snow_falls_through_holes_and_past_bodies(shots):
     for name in ("under a leaf", "under a windy leaf"):
         assert (shots.cover("beneath", name, LEFT), shots.cover("beneath", name, RIGHT)) == (1, 0), name
-    assert shots.cover("beneath", "under a body") == 1
+    assert shots.cover("beneath", "under a body") == shots.cover("beneath", "under a cloud") == 1
+
+
+def test_what_moves_gives_shelter_again_once_it_stands(shots):
+    assert [shots.cover(title, "under a lift") for title in ("beneath", "changed", "settled")] == [0, 1, 0]
+
+
+def test_snow_fades_with_the_material_beneath(shots):
+    assert not shots.plate("full", "fading").any()
 
 
 def test_it_keeps_up_with_the_level(shots):
@@ -145,7 +153,10 @@ def test_it_is_blue_in_the_shade_and_white_in_the_sun(shots):
 
 
 def test_the_pattern_stays_on_what_moves(shots):
-    moored, adrift, turned = shots["moored"][68:188, 36:156], *(shots[x][100:220, 228:348] for x in ("adrift", "turned"))
+    moored, adrift, turned = (
+        shots["moored"][68:188, 36:156],
+        *(shots[x][100:220, 228:348] for x in ("adrift", "turned")),
+    )
     assert 0.1 < is_snow(moored).mean() < 0.9
     assert (is_snow(moored) != is_snow(adrift)).mean() < 0.002
     assert (is_snow(np.rot90(moored)) != is_snow(turned)).mean() < 0.02

@@ -103,7 +103,9 @@ func yard() -> void:
 	level.get_node("mesh").material_overlay = overlay
 	level.get_node("custom").material_override = Yard.leaves(BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR)
 	level.get_node("under a roof").get_child(0).hide()
-	await shoot("changed", 20)
+	level.get_node("under a lift").get_child(0).position.y += 1.0
+	await shoot("changed", 10)
+	await shoot("settled", 15)
 
 	for node: Node in late:
 		node.free()
@@ -112,6 +114,7 @@ func yard() -> void:
 	level.get_node("mesh").material_overlay = null
 	level.get_node("custom").material_override = null
 	level.get_node("under a roof").get_child(0).show()
+	level.get_node("under a lift").get_child(0).position.y -= 1.0
 	camera.cull_mask |= Yard.HIDDEN
 	winter.amount = 0.0
 	await shoot("melted")

@@ -10,11 +10,18 @@ void vertex() { VERTEX.x += blown; } // void fragment() { in a comment
 void fragment() { ALBEDO = paint; ALPHA = step(0.5, UV.x); ALPHA_SCISSOR_THRESHOLD = 0.5; }
 void light() { DIFFUSE_LIGHT += vec3(0.1); }"
 const HOLED := "shader_type spatial; void fragment() { if (UV.x < 0.5) { discard; } ALBEDO = vec3(0.4, 0.0, 0.0); }"
-const OPAQUE := "shader_type spatial; void fragment() { ALBEDO = vec3(0.4, 0.0, 0.0); }"
+const OPAQUE := "shader_type spatial;
+void fragment() {
+	ALBEDO = vec3(0.4, 0.0, 0.0);
+#ifdef GLASS
+	ALPHA = 0.5;
+#endif
+}"
 const WATER := "shader_type spatial; void fragment() { ALBEDO = vec3(0.4, 0.0, 0.0); ALPHA = 0.8; }"
 const INCLUDER := "shader_type spatial;
 #include \"res://winter/winter.gdshaderinc\"
 uniform vec3 snow_color = vec3(0.4, 0.0, 0.0);
+void vertex() { VERTEX.y += 0.5; }
 void fragment() {
 	ALBEDO = snow_color;
 	WinterCoat coat = winter_at(VERTEX, NORMAL, INV_VIEW_MATRIX);
@@ -76,6 +83,11 @@ func _init() -> void:
 	body.freeze = true
 	get_child(-1).add_child(body)
 	get_child(-1).get_child(0).reparent(body, false)
+	roofed("under a cloud", red, plate(red)).add_to_group("winter_no_shelter")
+	roofed("under a lift", red, plate(red))
+	put("fading", plate(painted(Color(0.6, 0, 0)))).mesh.material.distance_fade_mode = BaseMaterial3D.DISTANCE_FADE_PIXEL_DITHER
+	get_child(-1).mesh.material.distance_fade_min_distance = 30
+	get_child(-1).mesh.material.distance_fade_max_distance = 40
 	put("under a late roof", plate(red))
 	for name in ["late", "late cell", "outside"]:
 		put(name, Node3D.new())

@@ -70,7 +70,7 @@ def node_values(asset: Asset) -> dict[str, str]:
 def with_prefix(text: str, prefix: str) -> str:
     """An include with the prefix on every name that it declares for the shader around it."""
     declared = re.findall(r"(?m)^(?:static |const |uniform )*(?!global|group_)\w+ ([a-zA-Z]\w*)", text)
-    names = (name for name in declared if not name.lower().startswith(f"{prefix}_"))
+    names = (name for name in declared if not name.startswith((f"{prefix}_", f"{pascal_case(prefix)}_")))
     return renamed(
         Source("include", text),
         {name: pascal_case(prefix) + name if name.istitle() else f"{prefix}_{name}" for name in names},

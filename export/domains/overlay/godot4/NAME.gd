@@ -11,8 +11,10 @@ const Trails = preload("${name}_trails.gd")
 const Flakes = preload("${name}_flakes.gd")
 
 const OVERLAYS := &"shaderkit_overlays"
-# Godot does not say when a node gets another mesh or material, so each frame looks at this many of them.
-const LOOKS := 48
+# Godot does not say when a node gets another mesh or material, or moves. So each frame looks at some in full, and
+# glances at more.
+const LOOKS := 16
+const GLANCES := 200
 
 ## At 0, nothing is drawn. Level ground is covered by 0.6, and slopes fill after that.
 @export_range(0.0, 1.0, 0.001) var amount := ${amount}
@@ -35,6 +37,8 @@ const LOOKS := 48
 @export_range(0.01, 4.0, 0.001, "suffix:m") var shelter_texel := ${shelter_texel}
 ## A map from `shaderkit snow`, to use in place of a captured one.
 @export var baked_shelter: Texture2D
+## A node in this group gives no shelter, nor does anything under it.
+@export var no_shelter_group := &"${prefix}_no_shelter"
 
 @export_group("Footprints")
 ## The nodes in this group leave footprints.
@@ -48,7 +52,9 @@ var _trails: Trails
 var _flakes: Flakes
 var _pieces: Dictionary[Node, Piece] = {}
 var _restless: Dictionary[Node, Piece] = {}  # those that need a look in every frame
-var _waiting: Array[Piece] = []  # for their turn
+var _to_look_at: Array[Piece] = []
+var _to_glance_at: Array[Piece] = []
+var _other_levels := []  # the parents of the other overlays
 var _added: Array[Node] = []
 var _standings: Dictionary[Node, int] = {}
 
@@ -64,14 +70,14 @@ func _exit_tree() -> void:
 
 
 func _process(delta: float) -> void:
-	if amount <= 0.0 or not material or not is_visible_in_tree():
+	if amount <= 0.0 or not material or not material.shader or not is_visible_in_tree():
 		_stop()
 		return
 	if _coats and _coats.material != material:
 		_stop()
 	if not _coats:
 		_start()
-	_look_around()
+	_look_around(delta)
 
 	var camera := _camera()
 	var eye := camera.global_position if camera else global_position
@@ -83,11 +89,12 @@ func _process(delta: float) -> void:
 	_flakes.update(amount if falling else 0.0, _coats.slant(), seconds)
 
 
-## Captures the shelter again, from all that stands now. Meshes that are added or removed need no call, but one that
-## has been moved gives no shelter until the next.
+## Captures the shelter again in the next frame, from all that stands then. Without this, the node takes some frames to
+## notice a change, and waits for what is new or has moved to stand still.
 func capture() -> void:
 	if _coats:
-		_look_around()
+		_forget()
+		_take_added(false)
 		for piece: Piece in _pieces.values():
 			piece.settle()
 			_look_at(piece)
@@ -107,10 +114,11 @@ func _start() -> void:
 	_trails = Trails.new()
 	_flakes = Flakes.new(_coats)
 	for helper: Node in [_shelter, _trails, _flakes]:
-		helper.set_meta(Piece.OURS, true)
+		helper.set_meta(Piece.Twins.OURS, true)
 		add_child(helper, false, INTERNAL_MODE_BACK)
 	_added.assign([get_parent()] + get_parent().find_children("*", "Node3D", true, false))
-	_take_added(true)
+	_forget()
+	_take_added(false)
 	get_tree().node_added.connect(_on_node_added)
 	get_tree().node_removed.connect(_on_node_removed)
 	RenderingServer.frame_pre_draw.connect(_before_drawing)
@@ -124,7 +132,7 @@ func _stop() -> void:
 	RenderingServer.frame_pre_draw.disconnect(_before_drawing)
 	for piece: Piece in _pieces.values():
 		piece.release()
-	for collection: Variant in [_pieces, _restless, _waiting, _added, _standings]:
+	for collection: Variant in [_pieces, _restless, _to_look_at, _to_glance_at, _added, _standings]:
 		collection.clear()
 	_flakes.hide()
 	for helper: Node in [_shelter, _trails, _flakes]:
@@ -151,27 +159,38 @@ func _before_drawing() -> void:
 		piece.follow()
 
 
-func _take_added(settled: bool) -> void:
+func _take_added(are_new: bool) -> void:
 	var nodes := _added
 	_added = []
 	for node: Variant in nodes:
 		if is_instance_valid(node) and Piece.has_meshes(node) and node.is_inside_tree() and not _pieces.has(node):
 			if get_parent() == node or get_parent().is_ancestor_of(node):
-				_pieces[node] = Piece.new(node, _coats, _shelter, settled)
+				_pieces[node] = Piece.new(node, _coats, _shelter, are_new)
 				_look_at(_pieces[node])
 
 
-func _look_around() -> void:
-	if _waiting.is_empty():
-		_waiting.assign(_pieces.values())
-		_standings.clear()
-		_coats.forget()
-	_take_added(false)
-	for turn in mini(LOOKS, _waiting.size()):
-		_look_at(_waiting.pop_back())
+func _look_around(seconds: float) -> void:
+	if _to_look_at.is_empty():
+		_to_look_at.assign(_pieces.values())
+		_forget()
+	if _to_glance_at.is_empty():
+		_to_glance_at.assign(_pieces.values())
 	for piece: Piece in _restless.values():
-		if piece.is_due():
+		if piece.pass_time(seconds):
 			_look_at(piece)
+	_take_added(true)
+	for turn in mini(LOOKS, _to_look_at.size()):
+		_look_at(_to_look_at.pop_back())
+	for turn in mini(GLANCES, _to_glance_at.size()):
+		var piece: Piece = _to_glance_at.pop_back()
+		if piece.node and piece.glance():
+			_look_at(piece)
+
+
+func _forget() -> void:
+	_standings.clear()
+	_coats.forget()
+	_other_levels = get_tree().get_nodes_in_group(OVERLAYS).map(func(one: Node) -> Node: return one.get_parent())
 
 
 func _look_at(piece: Piece) -> void:
@@ -191,11 +210,12 @@ func _standing(node: Node) -> int:
 		if not _standings.has(above):
 			_standings[above] = _standing(above)
 		flags = _standings[above]
-		var has_own := get_tree().get_nodes_in_group(OVERLAYS).any(func(one: Node) -> bool: return one.get_parent() == node)
-		if has_own or node is Viewport and node.find_world_3d() != get_world_3d():
+		if node in _other_levels or node is Viewport and node.find_world_3d() != get_world_3d():
 			flags |= Piece.FOREIGN
 	if node.is_in_group(bare_group):
 		flags |= Piece.BARE
+	if node.is_in_group(no_shelter_group):
+		flags |= Piece.OPEN
 	if node is CharacterBody3D or node.is_in_group(footprint_group):
 		flags |= Piece.BODY | Piece.CHARACTER
 	elif Piece.is_body(node):

@@ -92,7 +92,7 @@ func recipe(base: Material) -> Recipe:
 	if not _read.has(base):
 		var fresh := _of_shader(base) if base is ShaderMaterial and base.shader else _of_standard(base as BaseMaterial3D)
 		var key := [fresh.shader, fresh.height_shader, fresh.values, fresh.priority, fresh.leader, fresh.is_lit]
-		_read[base] = _shared(_recipes, key, func() -> Recipe: return fresh)
+		_read[base] = _kept(_recipes, key) if _kept(_recipes, key) else _keep(_recipes, key, fresh)
 	return _read[base]
 
 
@@ -101,22 +101,23 @@ func coat(wanted: Recipe, above: Material, anchor_id: int, showing: float) -> Ma
 	if not wanted.shader:
 		return nothing
 	var key := [wanted.get_instance_id(), above.get_instance_id() if above else 0, anchor_id, showing]
-	return _shared(_coats, key, func() -> Material:
-		var made := _made(wanted, wanted.shader)
+	var made: Material = _kept(_coats, key)
+	if not made:
+		made = _keep(_coats, key, _made(wanted, wanted.shader))
 		made.render_priority = wanted.priority
 		made.next_pass = above
 		_give(made, _takers[made.get_instance_id()] + "level_share", showing)
 		if anchor_id == SKINNED:
 			anchor([made], Transform3D().scaled(Vector3.ZERO))
-		return made
-	)
+	return made
 
 
 # What draws a surface's height in the shelter's map. What is unlit and casts no shadow is taken for a sky.
 func height_coat(wanted: Recipe, casts_shadows: bool) -> Material:
 	if not wanted.height_shader or not (wanted.is_lit or casts_shadows):
 		return nothing
-	return _shared(_coats, [wanted.get_instance_id()], _made.bind(wanted, wanted.height_shader))
+	var made: Material = _kept(_coats, wanted.get_instance_id())
+	return made if made else _keep(_coats, wanted.get_instance_id(), _made(wanted, wanted.height_shader))
 
 
 # `to_rest` takes a point from where it is to where it lies in the pattern.
@@ -131,7 +132,7 @@ func anchor(coats: Array[Material], to_rest: Transform3D) -> void:
 func _of_standard(base: BaseMaterial3D) -> Recipe:
 	var made := Recipe.new()
 	if not base:
-		made.shader = _shaders.plain(BaseMaterial3D.CULL_BACK, true, false)
+		made.shader = _shaders.plain(BaseMaterial3D.CULL_BACK, true)
 		made.height_shader = _shaders.height
 		return made
 	var is_elsewhere := base.billboard_mode or base.fixed_size or base.no_depth_test or base.use_point_size
@@ -151,7 +152,9 @@ func _of_standard(base: BaseMaterial3D) -> Recipe:
 		}
 	if is_blended:
 		made.priority = mini(base.render_priority + 1, Material.RENDER_PRIORITY_MAX)
-	made.shader = _shaders.plain(base.cull_mode, made.is_lit, base.transparency and base.texture_filter % 2 == 0)
+	var is_pixelated := base.transparency and base.texture_filter % 2 == 0
+	var fade := Vector2(base.distance_fade_min_distance, base.distance_fade_max_distance)
+	made.shader = _shaders.plain(base.cull_mode, made.is_lit, is_pixelated, fade if base.distance_fade_mode else Vector2.ZERO)
 	return made
 
 
@@ -198,9 +201,10 @@ static func _give(taker: Material, key: StringName, value: Variant) -> void:
 	RenderingServer.material_set_param(taker.get_rid(), key, value.get_rid() if value is Texture else value)
 
 
-static func _shared(weak: Dictionary, key: Array, make: Callable) -> Variant:
-	var found: Variant = weak[key].get_ref() if weak.has(key) else null
-	if not found:
-		found = make.call()
-		weak[key] = weakref(found)
-	return found
+static func _kept(weak: Dictionary, key: Variant) -> Variant:
+	return weak[key].get_ref() if weak.has(key) else null
+
+
+static func _keep(weak: Dictionary, key: Variant, made: RefCounted) -> Variant:
+	weak[key] = weakref(made)
+	return made

@@ -8,22 +8,24 @@ const Coats = preload("${name}_coats.gd")
 const Shelter = preload("${name}_shelter.gd")
 const Twins = preload("${name}_twins.gd")
 
-enum { BARE = 1, BODY = 2, CHARACTER = 4, FOREIGN = 8 }
+enum { BARE = 1, OPEN = 2, BODY = 4, CHARACTER = 8, FOREIGN = 16 }
 
-const OURS := Twins.OURS
-const SETTLING := 15  # frames that a new node must stand for, so that no bullet or cursor makes the shelter flicker
+# Seconds for which a node must stand before it gives shelter, so that no bullet or lift makes the ground flicker.
+const NEW_WAIT := 0.25
+const MOVED_WAIT := 2.0  # four times as long each time that it starts again
 
 var node: Node3D
 
 var _coats: Coats
 var _shelter: Shelter
 var _flags := 0
+var _is_shown := false
 var _placed: Transform3D  # where it was last seen
 var _rest: Transform3D  # where it lies in the pattern
-var _has_moved := false
 var _is_anchored := false
-var _settles_at := 0
-var _due_at := 0
+var _wait := 0.0
+var _waited := 0.0
+var _frames_to_look := 0
 var _overlay: Material  # the game's own
 var _worn: Array[Material] = []
 var _worn_for := []
@@ -32,18 +34,17 @@ var _shadow: Node3D  # its twin in the shelter
 var _shadow_for := []
 
 
-func _init(level_node: Node3D, coats: Coats, shelter: Shelter, settled: bool) -> void:
+func _init(level_node: Node3D, coats: Coats, shelter: Shelter, is_new: bool) -> void:
 	node = level_node
 	_coats = coats
 	_shelter = shelter
 	_placed = node.global_transform
-	_rest = _placed
-	_settles_at = 0 if settled else Engine.get_process_frames() + SETTLING
+	_wait = NEW_WAIT if is_new else 0.0
 
 
 static func has_meshes(one: Node) -> bool:
 	var draws := one is MeshInstance3D or one is MultiMeshInstance3D or one is GridMap or one is CSGShape3D
-	return draws and not one.has_meta(OURS)
+	return draws and not one.has_meta(Twins.OURS)
 
 
 static func is_body(one: Node) -> bool:
@@ -51,91 +52,108 @@ static func is_body(one: Node) -> bool:
 	return is_physical or one is Camera3D or one is Skeleton3D
 
 
+# Whether it needs a glance in every frame.
 func is_restless() -> bool:
-	return _has_moved or _flags & BODY or node is GridMap or _settles_at > 0
+	return _waited < _wait or _flags & BODY or node is GridMap
 
 
-func is_due() -> bool:
-	return _due_at > 0 and Engine.get_process_frames() >= _due_at or node is not GridMap and node.material_overlay != _overlay
+# Whether it has plainly changed. This is far cheaper than update().
+func glance() -> bool:
+	var has_stirred := _waited >= _wait and not _flags & BODY and node.global_transform != _placed
+	return has_stirred or node.is_visible_in_tree() != _is_shown or node.get(&"material_overlay") != _overlay
 
 
+# For a restless one, in each frame. Gives whether it needs an update().
+func pass_time(seconds: float) -> bool:
+	var was_waiting := _waited < _wait
+	_waited += seconds
+	_frames_to_look -= 1
+	return _note_motion() or was_waiting != (_waited < _wait) or _frames_to_look == 0 or glance()
+
+
+# Takes it to stand where it belongs.
 func settle() -> void:
-	_placed = node.global_transform
-	_has_moved = false
-	_settles_at = 0
+	if not _flags & BODY:
+		_placed = node.global_transform
+		_is_anchored = false
+		_wait = 0.0
 
 
 # Brings its coat and its shelter up to date with the node.
 func update(flags: int, bare_layers: int, character_cover: float) -> void:
-	var frame := Engine.get_process_frames()
 	var is_skinned := Twins.is_skinned(node)
-	_flags = flags | (BODY | CHARACTER if is_skinned else 0)
-	_settles_at = 0 if frame >= _settles_at else _settles_at
+	_flags = flags | BODY | CHARACTER if is_skinned else flags
+	_is_shown = node.is_visible_in_tree()
 	_note_motion()
 
-	var bases := [] if flags & FOREIGN else Twins.materials(node)
-	var shape := Twins.shape(node)
-	var layers: int = 1 if node is GridMap else node.layers
-	var shadows: int = GeometryInstance3D.SHADOW_CASTING_SETTING_ON if node is GridMap else node.cast_shadow
-	var is_drawn := shadows != GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
-	var is_bare := flags & BARE or layers & bare_layers or not is_drawn
-	_overlay = null if node is GridMap else node.material_overlay
-	# Reading a GridMap's cells takes time, so a large one is read less often.
-	_due_at = frame + 1 + shape[-1] / 2000 if node is GridMap else _settles_at
+	var meshes := [] if flags & FOREIGN else Twins.meshes(node)
+	var recipes := Twins.materials(node, meshes).map(_coats.recipe)
+	var shape := Twins.shape(node, meshes)
+	var layers := 1
+	var shadows := GeometryInstance3D.SHADOW_CASTING_SETTING_ON
+	var is_far_model := false
+	if node is GridMap:
+		_frames_to_look = 1 + (shape[-1] >> 11)  # reading its cells takes time, so a large one is read less often
+	else:
+		layers = node.layers
+		shadows = node.cast_shadow
+		is_far_model = node.visibility_range_begin > 0.0
+		_overlay = node.material_overlay
+	var is_drawn := recipes and shadows != GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 
-	var recipes := bases.map(_coats.recipe)
 	var anchor_id := Coats.SKINNED if is_skinned else get_instance_id() if _is_anchored else 0
-	var share := character_cover if _flags & CHARACTER else 1.0
-	var worn_for := [] if is_bare else [recipes, shape, _overlay, anchor_id, share]
+	var showing := character_cover if _flags & CHARACTER else 1.0
+	var is_covered := is_drawn and not (flags & BARE or layers & bare_layers)
+	var worn_for := [recipes, shape, _overlay, anchor_id, showing] if is_covered else []
 	if worn_for != _worn_for:
 		_worn_for = worn_for
-		_wear([] if is_bare else recipes, anchor_id, share)
-	elif _worn and not _twin:  # the game may have set its own overlay and taken it off again
+		_wear(recipes if is_covered else [], anchor_id, showing)
+	elif _worn and not _twin and not Engine.is_editor_hint():  # a game may flash an overlay between two looks
 		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), _worn[0].get_rid())
 	if _twin:
 		Twins.follow(_twin, node)
 
-	var stands := is_drawn and not (_has_moved or _flags & BODY or _settles_at) and node.is_visible_in_tree()
-	var is_far_model: bool = node is not GridMap and node.visibility_range_begin > 0.0
-	var shadow_for := [recipes, shape, _placed, shadows] if stands and bases and not is_far_model else []
+	var stands := is_drawn and _is_shown and _waited >= _wait and not (_flags & (OPEN | BODY) or is_far_model)
+	var shadow_for := [recipes, shape, _placed, shadows] if stands else []
 	if shadow_for != _shadow_for:
 		_shadow_for = shadow_for
-		_cast(recipes if shadow_for else [], shadows)
+		_cast(recipes if stands else [], shadows != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF)
 
 
 # Keeps the pattern on a node that moves.
 func follow() -> void:
-	if _note_motion():
-		_due_at = 1
-	if _is_anchored and _worn:
-		var now := node.get_global_transform_interpolated()
-		if now.basis.determinant() != 0.0 and not Twins.is_skinned(node):
-			_coats.anchor(_worn, _rest * now.orthonormalized().affine_inverse())
+	if _is_anchored and _worn and not Twins.is_skinned(node):
+		_coats.anchor(_worn, _rest * _rigid(node.get_global_transform_interpolated()).inverse())
+	if _twin and _flags & CHARACTER:
+		Twins.follow(_twin, node)
 
 
 func release() -> void:
 	_wear([], 0, 0.0)
-	_cast([], 0)
+	_cast([], false)
 	node = null
 
 
 # Whether it has just started to move.
 func _note_motion() -> bool:
 	var now := node.global_transform
-	if _has_moved or now.is_equal_approx(_placed):
+	if now == _placed:
 		return false
-	if Engine.is_editor_hint() or _settles_at and not _flags & BODY and _placed == Transform3D():  # it is being placed
-		_placed = now
-		_rest = now
-		return true
-	if not _is_anchored:
-		_rest = _rest.orthonormalized() if _rest.basis.determinant() != 0.0 else Transform3D(Basis(), _rest.origin)
-	_has_moved = true
-	_is_anchored = true
-	return true
+	var has_started := not _is_anchored or _waited >= _wait
+	if not Engine.is_editor_hint():  # where it is only being put in its place
+		_rest = _rest if _is_anchored else _rigid(_placed)
+		_wait = maxf(4.0 * _wait, MOVED_WAIT) if has_started else _wait
+		_waited = 0.0
+		_is_anchored = true
+	_placed = now
+	return has_started
 
 
-func _wear(recipes: Array, anchor_id: int, share: float) -> void:
+static func _rigid(pose: Transform3D) -> Transform3D:
+	return pose.orthonormalized() if pose.basis.determinant() != 0.0 else Transform3D(Basis(), pose.origin)
+
+
+func _wear(recipes: Array, anchor_id: int, showing: float) -> void:
 	if _twin:
 		Twins.discard(_twin)
 		_twin = null
@@ -143,25 +161,25 @@ func _wear(recipes: Array, anchor_id: int, share: float) -> void:
 		var own: Material = node.material_overlay
 		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), own.get_rid() if own else RID())
 	_worn = []
-	if not recipes.any(func(recipe: Coats.Recipe) -> bool: return recipe.shader != null):
-		return
-	if node is not GridMap and recipes.count(recipes[0]) == recipes.size():
-		_worn.append(_coats.coat(recipes[0], _overlay, anchor_id, share))
+	var is_uniform := recipes and node is not GridMap and recipes.count(recipes[0]) == recipes.size()
+	if is_uniform and recipes[0].shader:
+		_worn.append(_coats.coat(recipes[0], _overlay, anchor_id, showing))
 		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), _worn[0].get_rid())
-	else:
-		_worn.assign(recipes.map(_coats.coat.bind(null, anchor_id, share)))
+	elif recipes and not is_uniform:
+		_worn.assign(recipes.map(_coats.coat.bind(null, anchor_id, showing)))
 		_twin = Twins.make(node, _worn, _coats.meshes)
 		node.add_child(_twin, false, Node.INTERNAL_MODE_BACK)
 	if _is_anchored:
 		follow()
 
 
-func _cast(recipes: Array, shadows: int) -> void:
+func _cast(recipes: Array, casts_shadows: bool) -> void:
 	if _shadow:
 		_shelter.take_out(_shadow)
 		_shadow = null
 	var heights: Array[Material] = []
-	heights.assign(recipes.map(_coats.height_coat.bind(shadows != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF)))
+	for recipe: Coats.Recipe in recipes:
+		heights.append(_coats.height_coat(recipe, casts_shadows))
 	if heights.count(_coats.nothing) < heights.size():
 		_shadow = Twins.make(node, heights, _coats.meshes)
 		_shadow.transform = _placed

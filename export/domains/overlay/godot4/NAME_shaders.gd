@@ -5,7 +5,8 @@ extends RefCounted
 
 const LIBRARY = preload("${name}.gdshaderinc")
 
-const MOVES := r"\b(VERTEX|POSITION|DEPTH|MODELVIEW_MATRIX|PROJECTION_MATRIX)\b[\w.\[\]]*\s*[-+*/]?=(?!=)"
+const CULLS := ["cull_back", "cull_front", "cull_disabled"]
+const MOVES := r"\b(VERTEX|POSITION|DEPTH|PROJECTION_MATRIX)\b[\w.\[\] ]*[-+*/]?=(?!=)|\b(in)?out\b[\s\S]*void\s+vertex"
 const CUTS := r"\b(discard|ALPHA_SCISSOR_THRESHOLD|ALPHA_HASH_SCALE|depth_prepass_alpha)\b"
 const CLEAR := r"\b(ALPHA|hint_screen_texture|hint_depth_texture)\b"
 const ELSEWHERE := r"\b(blend_add|blend_sub|blend_mul|depth_test_disabled|wireframe|MODELVIEW_MATRIX\s*=)"
@@ -65,14 +66,18 @@ func look_uniforms() -> Array:
 	return ours.filter(func(one: Dictionary) -> bool: return one.type != TYPE_NIL)
 
 
-func plain(cull: int, is_lit: bool, is_pixelated: bool) -> Shader:
-	var key := [cull, is_lit, is_pixelated]
+# `fade` has the distances at which the material beneath is gone, and at which it is whole.
+func plain(cull: int, is_lit: bool, is_pixelated := false, fade := Vector2.ZERO) -> Shader:
+	var key := [cull, is_lit, is_pixelated, fade]
 	if not _plain.has(key):
-		var code := own.code.replace("cull_back", ["cull_back", "cull_front", "cull_disabled"][cull])
+		var code := own.code.replace("cull_back", CULLS[cull])
 		if not is_lit:
 			code = code.replace("render_mode ", "render_mode unshaded, ").replace("shaded(coat.albedo)", "coat.albedo")
 		if is_pixelated:
 			code = _sub(code, r"(cutout_map :.*)filter_linear", "$1filter_nearest")
+		if fade.x != fade.y:
+			var shown := "smoothstep(0.0, 1.0, (length(VERTEX) - %f) / %f)" % [fade.x, fade.y - fade.x]
+			code = code.replace("ALPHA = coat.alpha", "ALPHA = coat.alpha * " + shown)
 		_plain[key] = own if code == own.code else _shader(code)
 	return _plain[key]
 
@@ -91,33 +96,33 @@ func _findings(theirs: Shader) -> Findings:
 		found.includes_ours = found.includes_ours or uniform.name == "${prefix}_level_amount"
 		if not uniform.name.begins_with("${prefix}_"):
 			found.uniforms.append(uniform.name)
-	var code := _whole(theirs.code, theirs.resource_path, [LIBRARY.resource_path])
+	# The server has it with its includes and macros worked in, and with marks where they were.
+	var code := _sub(RenderingServer.shader_get_code(theirs.get_rid()), r"@@[<>].*", "")
 	if theirs.get_mode() != Shader.MODE_SPATIAL or _has(code, ELSEWHERE):
 		return found
-	var cuts := _has(code, CUTS)
 	var cull := 2 if _has(code, r"\bcull_disabled\b") else int(_has(code, r"\bcull_front\b"))
 	found.is_lit = not _has(code, r"\bunshaded\b")
 	found.is_blended = _has(code, CLEAR) and not _has(code, r"\bALPHA_(SCISSOR_THRESHOLD|HASH_SCALE)\b")
 	found.height = height
 	if found.is_blended and not _has(code, r"\bdepth_prepass_alpha\b"):
 		return found  # water, glass or smoke
-	found.is_derived = cuts or _has(code, MOVES)
+	found.is_derived = _has(code, CUTS) or _has(code, MOVES)
+	if not found.includes_ours:
+		found.coat = plain(cull, found.is_lit)
+		code = '#include "%s"\n%s' % [LIBRARY.resource_path, code]
 	if found.is_derived:
-		var stored := _function(height.code, "vec3 ${prefix}_stored_height")
-		found.height = _derived(code, "unshaded, cull_disabled", stored, HEIGHT_ENDING)
-	if found.is_derived and not found.includes_ours:
+		found.height = _derived(code, "unshaded, cull_disabled", _function(height.code, "vec3 ${prefix}_stored_height"), HEIGHT_ENDING)
+	if found.is_derived and found.coat:
 		var light := _function(own.code, "void light").replace("shade_tint", "${prefix}_shade_tint")
 		var albedo := "${prefix}_shaded(${prefix}_coat.albedo)" if found.is_lit else "${prefix}_coat.albedo"
-		var modes: String = "depth_draw_never, " + ["cull_back", "cull_front", "cull_disabled"][cull]
-		found.coat = _derived(code, modes + ("" if found.is_lit else ", unshaded"), light, COAT_ENDING % albedo)
-	elif not found.includes_ours:
-		found.coat = plain(cull, found.is_lit, false)
+		var modes := "depth_draw_never, %s%s" % [CULLS[cull], "" if found.is_lit else ", unshaded"]
+		found.coat = _derived(code, modes, light, COAT_ENDING % albedo)
 	return found
 
 
 # The game's shader with other render modes, with one more function, and with an ending to fragment().
 static func _derived(code: String, modes: String, function: String, ending: String) -> Shader:
-	for kept in ["world_vertex_coords", "skip_vertex_transform", "ensure_correct_normals", "fog_disabled"]:
+	for kept: String in ["world_vertex_coords", "skip_vertex_transform", "ensure_correct_normals", "fog_disabled"]:
 		modes += ", " + kept if _has(code, r"\b%s\b" % kept) else ""
 	code = _sub(code, r"\b(shader_type|render_mode|stencil_mode)\b[^;]*;", "").replace(_function(code, "void light"), "")
 	var locals := ""
@@ -126,23 +131,9 @@ static func _derived(code: String, modes: String, function: String, ending: Stri
 		locals += "\n\t" + MUTED[output] % ("${prefix}_" + output)
 	var fragment := _function(code, "void fragment")
 	var body := fragment.substr(fragment.find("{")) if fragment else ""
-	var head := 'shader_type spatial;\nrender_mode %s;\n#include "%s"\n%s\n' % [modes, LIBRARY.resource_path, function]
-	return _shader(head + code.replace(fragment, "") + "\nvoid fragment() {%s\n%s%s}\n" % [locals, body, ending])
-
-
-# A shader's text with its includes in it, each once, and without comments.
-static func _whole(code: String, path: String, seen: Array) -> String:
-	code = _sub(code, r'("[^"\n]*")|//[^\n]*|/\*[\s\S]*?\*/', "$1")
-	for line in RegEx.create_from_string(r'#\s*include\s*"([^"]*)"').search_all(code):
-		var file := line.get_string(1)
-		file = path.get_slice("::", 0).get_base_dir().path_join(file).simplify_path() if file.is_relative_path() else file
-		var include := load(file) as ShaderInclude if ResourceLoader.exists(file) else null
-		var text := ""
-		if include and include.resource_path not in seen and "${prefix}_level_amount" not in include.code:
-			seen.append(include.resource_path)
-			text = _whole(include.code, include.resource_path, seen)
-		code = code.substr(0, code.find(line.get_string())) + text + code.substr(code.find(line.get_string()) + line.get_string().length())
-	return code
+	var parts := [modes, code.replace(fragment, ""), function, locals, body, ending]
+	var shader := _shader("shader_type spatial;\nrender_mode %s;\n%s\n%s\nvoid fragment() {%s\n%s%s}\n" % parts)
+	return shader if shader.get_shader_uniform_list() else null  # it has none if it does not compile
 
 
 # The text of the function that starts so, or nothing.

@@ -25,10 +25,10 @@ static func meshes(node: Node3D) -> Array:
 
 
 # The material of each surface of each of its meshes.
-static func materials(node: Node3D) -> Array:
+static func materials(node: Node3D, its_meshes: Array) -> Array:
 	var found := []
 	var override: Material = node.get(&"material_override")
-	for mesh: Mesh in meshes(node):
+	for mesh: Mesh in its_meshes:
 		for surface in mesh.get_surface_count():
 			var own: Material = node.get_surface_override_material(surface) if node is MeshInstance3D else null
 			found.append(override if override else own if own else mesh.surface_get_material(surface))
@@ -36,14 +36,14 @@ static func materials(node: Node3D) -> Array:
 
 
 # Something that changes when its geometry does. For a GridMap, it ends in the number of cells.
-static func shape(node: Node3D) -> Array:
+static func shape(node: Node3D, its_meshes: Array) -> Array:
 	if node is GridMap:
 		var cells: PackedInt32Array = node.get(&"data").cells
-		return [meshes(node), GRID.map(node.get), cells, cells.size() / 3]
+		return [its_meshes, GRID.map(node.get), cells, cells.size() / 3]
 	if node is MultiMeshInstance3D and node.multimesh:
 		var many: MultiMesh = node.multimesh
 		return [many, many.mesh, many.instance_count, many.visible_instance_count, many.get_aabb()]
-	return [meshes(node), node.get_aabb()]
+	return [its_meshes, node.get_aabb()]
 
 
 static func bounds(node: Node3D) -> AABB:

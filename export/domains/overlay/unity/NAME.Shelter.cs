@@ -11,6 +11,7 @@ public partial class ${identifier}
     [Range(0.01f, 4)] public float shelterTexel = ${shelter_texel}f;
     [Tooltip("A map from `shaderkit snow`, saved as NAME.bytes, to use in place of a captured one.")]
     public TextAsset bakedShelter;
+    public LayerMask noShelterLayers;
 
     const int MostTexels = 2048;  // a side. In a larger level, the map follows the camera
     const float Steps = 32767;
@@ -23,17 +24,20 @@ public partial class ${identifier}
     bool isStale, isWindow;
     float nextCapture;
 
-    // Captures the shelter again, from all that stands now. An object that has been moved gives none until then.
+    // Captures the shelter again, from all that stands now. Without this, it waits for what is new or has moved.
     [ContextMenu("Capture")]
     public void Capture()
     {
+        LookAround();
         foreach (var piece in pieces.Values.Where(piece => piece.renderer && !piece.isBody && !piece.isCharacter))
         {
             piece.rest = Pose(piece.renderer);
+            piece.placed = piece.renderer.localToWorldMatrix;
             piece.hasMoved = false;
+            piece.wait = piece.settlesAt = 0;
         }
         isStale = true;
-        nextLook = nextCapture = 0;
+        nextCapture = 0;
     }
 
     void UpdateShelter()
@@ -71,7 +75,8 @@ public partial class ${identifier}
     {
         foreach (var piece in pieces.Values)
         {
-            bool stands = piece.IsShown && !(piece.hasMoved || piece.isBody || piece.isCharacter) && Time.unscaledTime >= piece.settlesAt;
+            bool stands = piece.IsShown && !piece.isBody && !piece.isCharacter && Time.unscaledTime >= piece.settlesAt
+                && (noShelterLayers.value & 1 << piece.renderer.gameObject.layer) == 0;
             var bounds = stands ? piece.renderer.bounds : default(Bounds);
             isStale |= bounds != piece.sheltered;
             piece.sheltered = bounds;

@@ -24,9 +24,9 @@ public partial class ${identifier} : MonoBehaviour
         public Renderer renderer;
         public Mesh mesh;  // for a skinned one, our own copy in its present pose
         public Material[] bases;
-        public Matrix4x4 rest;  // where it lies in the pattern
+        public Matrix4x4 placed, rest;  // where it was last seen, and where it lies in the pattern
         public Bounds sheltered;  // where it last gave shelter
-        public float settlesAt;  // until then it gives none, so that no bullet makes the shelter flicker
+        public float wait, settlesAt;  // until then it gives none, so that no bullet makes the shelter flicker
         public bool hasMoved, hasLods, isBody, isCharacter;
         public bool IsShown => renderer && renderer.enabled && renderer.gameObject.activeInHierarchy;
         public int FirstSubmesh => renderer is MeshRenderer plain ? plain.subMeshStartIndex : 0;
@@ -68,14 +68,23 @@ public partial class ${identifier} : MonoBehaviour
         ShareLook();
         if (transform.hierarchyCount != lastCount || Time.unscaledTime >= nextLook || !Application.isPlaying) LookAround();
         foreach (var piece in pieces.Values)
-            if (piece.renderer && !piece.hasMoved && Pose(piece.renderer) != piece.rest)
-            {
-                if (Application.isPlaying) piece.hasMoved = true;
-                else piece.rest = Pose(piece.renderer);
-            }
+            if (piece.renderer && piece.renderer.localToWorldMatrix != piece.placed) NoteMotion(piece);
         UpdateShelter();
         UpdateTrails();
         UpdateFlakes();
+    }
+
+    // What moves gives shelter again once it has stood for a while: four times as long each time that it starts again.
+    void NoteMotion(Piece piece)
+    {
+        piece.placed = piece.renderer.localToWorldMatrix;
+        if (!Application.isPlaying) piece.rest = Pose(piece.renderer);  // it is only being put in its place
+        else
+        {
+            if (!piece.hasMoved || Time.unscaledTime >= piece.settlesAt) piece.wait = Mathf.Max(4 * piece.wait, 2);
+            piece.settlesAt = Time.unscaledTime + piece.wait;
+            piece.hasMoved = true;
+        }
     }
 
     // For the game's own shaders that include ours.
@@ -108,7 +117,8 @@ public partial class ${identifier} : MonoBehaviour
             if (!mesh || one.shadowCastingMode == ShadowCastingMode.ShadowsOnly) continue;
             if (!known.TryGetValue(one, out var piece))
             {
-                piece = new Piece { renderer = one, rest = Pose(one), hasLods = one.GetComponentInParent<LODGroup>() };
+                piece = new Piece { renderer = one, placed = one.localToWorldMatrix, rest = Pose(one) };
+                piece.hasLods = one.GetComponentInParent<LODGroup>();
                 piece.isBody = one.GetComponentInParent<Rigidbody>() || one.GetComponentInParent<CharacterController>();
                 piece.settlesAt = known.Count > 0 && Application.isPlaying ? Time.unscaledTime + 0.25f : 0;
             }
