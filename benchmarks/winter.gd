@@ -1,4 +1,4 @@
-# Times the winter node. winter.py gives a scene and numbers of meshes, and reads the milliseconds that this prints.
+# Times the winter node. winter.py gives a scene, a height and numbers of meshes, and reads the milliseconds that this prints.
 extends SceneTree
 
 const ROUNDS := 15
@@ -10,30 +10,34 @@ var times := {}
 func _initialize() -> void:
 	RenderingServer.render_loop_enabled = false
 	await process_frame
-	await frames(OS.get_cmdline_user_args()[0])
-	for count in OS.get_cmdline_user_args().slice(1):
+	await frames(OS.get_cmdline_user_args()[0], int(OS.get_cmdline_user_args()[1]))
+	for count in OS.get_cmdline_user_args().slice(2):
 		await attaching(int(count))
 	print("times: ", JSON.stringify(times))
 	quit()
 
 
-func timed(title: String, work: Callable) -> void:
+func timed(title: String, work: Callable, repeats := 1) -> void:
 	var start := Time.get_ticks_usec()
 	work.call()
-	times.get_or_add(title, []).append((Time.get_ticks_usec() - start) / 1000.0)
+	times.get_or_add(title, []).append((Time.get_ticks_usec() - start) / 1000.0 / repeats)
 
 
-func frames(scene: String) -> void:
-	root.size = Vector2i(960, 540)
+func frames(scene: String, height: int) -> void:
+	root.size = Vector2i(height * 16 / 9, height)
 	var level: Node = load(scene).instantiate()
 	root.add_child(level)
 	var winter := level.get_node_or_null("Winter")
 	if not winter:
 		winter = load("res://winter/winter.tscn").instantiate()
 		level.add_child(winter)
+	# On a GPU, reading the picture back would take longer than one frame does.
+	var repeats := 1 if "llvmpipe" in RenderingServer.get_video_adapter_name() else 60
 	var draw := func() -> void:
-		RenderingServer.force_draw(false)
-		root.get_texture().get_image()  # waits until it is drawn
+		for frame in repeats:
+			winter._process(0.0)
+			RenderingServer.force_draw(false)
+		root.get_texture().get_image()  # waits until they are drawn
 	for turn in ROUNDS + 2:  # in turns, so that a busy machine slows all alike
 		if turn == 2:  # the first compile the shaders
 			times.clear()
@@ -43,10 +47,7 @@ func frames(scene: String) -> void:
 			await process_frame
 			await process_frame
 			draw.call()
-			timed(title, func() -> void:
-				winter._process(0.0)
-				draw.call()
-			)
+			timed(title, draw, repeats)
 	level.free()
 
 

@@ -1,11 +1,11 @@
 """What does the winter node cost in Godot, beside the bare level?
 
-The frame: a scene is drawn at 960 x 540 with and without snow, in turns. Each round gives its own ratio. The median
+The frame: a scene is drawn with and without snow, in turns. Each round gives its own ratio. The median
 counts, and the quartiles stand beside it. The scene is the demo's village, or one of a game that has been imported and
 has winter built at res://winter. Attaching: from adding the node to a level of boxes until all have snow and shelter,
 beside the time in which Godot instantiates that level. Neither includes drawing.
 
-    python -m benchmarks.winter [RENDERER...] [--game FOLDER res://SCENE.tscn]
+    python -m benchmarks.winter [RENDERER...] [--height 540] [--game FOLDER res://SCENE.tscn]
 """
 
 import argparse
@@ -25,8 +25,10 @@ def report(title: str, ours: list[float], peer: list[float]) -> None:
     print(f"  {title:44}{np.median(ours):8.1f} ms,{np.median(peer):8.1f} ms   {ratio:.2f} ({low:.2f} to {high:.2f})")
 
 
-def measure(project: Path, renderer: str, scene: str, counts: tuple[int, ...]) -> None:
-    output = launch(project, renderer, "-s", Path(__file__).with_suffix(".gd"), "--", scene, *map(str, counts))
+def measure(project: Path, renderer: str, scene: str, height: int, counts: tuple[int, ...]) -> None:
+    output = launch(
+        project, renderer, "-s", Path(__file__).with_suffix(".gd"), "--", scene, *map(str, (height, *counts))
+    )
     times = json.loads(re.search("times: (.*)", output)[1])
     print(renderer)
     for amount in ("0.95", "0.3", "falling"):
@@ -40,6 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("renderers", nargs="*", default=GODOT4)
     parser.add_argument("--game", nargs=2)
+    parser.add_argument("--height", type=int, default=540)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         project, scene = given.game or (make_project(Path(scratch), "mobile", ""), "res://winter/demo.tscn")
@@ -47,7 +50,7 @@ def main() -> None:
             build(["winter"], ["godot4"], project)
             import_project(project, "mobile")
         for renderer in given.renderers:
-            measure(Path(project), renderer, scene, () if given.game else (1000, 10_000))
+            measure(Path(project), renderer, scene, given.height, () if given.game else (1000, 10_000))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ vec3 snow_relief(sampler2D map, vec2 uv) {
 
 // 1 at the edge, where the snow curls down, and 0 further in.
 float snow_edge(float depth) {
-	return 1.0 - smoothstep(0.0, 0.25, depth);
+	float curl = clamp(1.0 - depth / 0.25, 0.0, 1.0);
+	return curl * curl;
 }
 
 // 1 at the edge, where melt water darkens the ground, and 0 further out.
@@ -24,7 +25,7 @@ float snow_hollow(vec3 relief, float bumps, float lip) {
 
 // The normal of snow that rises by `slope` along x and z. Its `lip` is steeper, and leans downhill too.
 vec3 snow_normal(vec3 normal, vec2 slope, float bumps, float lip) {
-	vec2 lean = lip * (normal.xz - 2.5 * slope) - bumps * slope;
+	vec2 lean = lip * (normal.xz - slope / (length(slope) + 0.05)) - bumps * slope;
 	vec3 tilt = vec3(lean.x, 0.0, lean.y);
 	return normalize(normal + tilt - normal * dot(normal, tilt));
 }

@@ -9,14 +9,19 @@ from harness.godot import RENDERERS, Job, disagreements, draw, import_project, m
 from harness.scenes import pattern, placed, seen
 from toolkit.builder.job import build
 from toolkit.emulator.godot import draw_spatial
+from toolkit.files.images import read_image
 from toolkit.files.meshes import read_mesh
+from toolkit.language.godot import load_godot
 from toolkit.mesh import with_tangents
 from toolkit.presets.find import built_in_names
 from toolkit.project import open_preset
 from toolkit.raster.scenes import CanvasScene
 from toolkit.shapes.boulders import boulder
+from toolkit.shapes.solids import sphere
 from toolkit.targets import find_target
 from toolkit.targets.godot import reading
+from toolkit.textures.sampling import Texture
+from toolkit.verify.levels import with_level
 
 pytestmark = pytest.mark.engine
 
@@ -34,13 +39,22 @@ def scenes(preset, folder):
             CanvasScene(backdrop, (0, 70, 320, 110), time=1.25),
             CanvasScene(backdrop, (500, 300, 700, 400), pan=(610.3, 251.6), zoom=1.5, time=47.5, turn=0.3),
         ]
-    if preset.effect.domain == "overlay":  # test_winter.py compares it
-        return []
     if preset.bake:
         return [seen(read_mesh(folder / "mesh.glb"), np.eye(4), (240, 160))]
     rock = with_tangents(boulder(cells=8))
     mirrored = placed(turn=0.7, tilt=0.3, scale=(-1, 1.6, 0.7), at=(1, 0.5, -2))
     return [seen(rock, placed(turn=0.3), (240, 160)), seen(rock, mirrored, (240, 160))]
+
+
+def opaque_overlay(preset, folder, compatibility):
+    """A job and the emulator's result for an overlay that gives its alpha as METALLIC, where it can be read."""
+    text = (folder / f"{preset.name}.gdshader").read_text().replace("ALPHA = coat", "METALLIC = coat")
+    (path := folder.parent / "opaque.gdshader").write_text(text.replace(", depth_draw_never", ""))
+    scene = seen(sphere(1.2), placed(turn=0.3, at=(1, 0.5, -2)), (240, 160))
+    noise = Texture(read_image(folder / "snow_noise.png"), mipmaps=True)
+    uniforms = {**preset.values, **with_level(scene, 0.9, 4).level, "snow_noise": noise}
+    program = load_godot(path, renderer="gl_compatibility" if compatibility else "forward_plus")
+    return Job(f"res://{DEPTH}/{path.name}", scene, uniforms), draw_spatial(program, uniforms, scene, compatibility)
 
 
 def build_project(folder, renderer):
@@ -56,6 +70,11 @@ def emulated(project, godot, compatibility):
     jobs, ours = [], []
     for name in names(godot):
         preset, folder = open_preset(name), project / DEPTH / name
+        if preset.effect.domain == "overlay":
+            job, drawn = opaque_overlay(preset, folder, compatibility)
+            jobs.append(job)
+            ours.append((name, drawn))
+            continue
         export = find_target(f"godot{godot}").read(folder, name, preset.effect)
         for scene in scenes(preset, folder):
             jobs.append(Job(f"res://{DEPTH}/{name}/{name}.tres", scene))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toolkit.arrays import Floats, normalize, smoothstep
+from toolkit.arrays import Floats, normalize, saturate, smoothstep
 from toolkit.textures.sampling import Texture, ddx, ddy, sample
 
 
@@ -13,7 +13,7 @@ def relief(noise: Texture, uv: Floats) -> tuple[Floats, Floats]:
 
 
 def edge(depth: Floats) -> Floats:
-    return smoothstep(0.25, 0, depth)
+    return saturate(1 - 4 * depth) ** 2
 
 
 def damp(depth: Floats) -> Floats:
@@ -25,7 +25,7 @@ def hollow(height: Floats, slope: Floats, bumps: float, lip: Floats) -> Floats:
 
 
 def tilted(normal: Floats, slope: Floats, bumps: float, lip: Floats | float) -> Floats:
-    x, z = lip * normal[::2] - (bumps + 2.5 * lip) * slope
+    x, z = lip * normal[::2] - (bumps + lip / (np.hypot(*slope) + 0.05)) * slope
     lean = np.array([x, 0 * x, z])
     return normalize(normal + np.cross(np.cross(normal, lean, axis=0), normal, axis=0))
 

@@ -15,6 +15,7 @@ void fragment() {
 	ALBEDO = shaded(coat.albedo);
 	NORMAL = coat.normal;
 	ROUGHNESS = 1.0 - coat.smoothness;
+	AO = 1.0 / max(coat.albedo.g, 1.0); // so that only a light makes it glint
 	ALPHA = coat.alpha;
 }
 

@@ -28,6 +28,8 @@ const COAT_ENDING := "
 	ROUGHNESS = 1.0 - ${prefix}_coat.smoothness;
 	METALLIC = 0.0;
 	SPECULAR = 0.5;
+	AO = 1.0 / max(${prefix}_coat.albedo.g, 1.0);
+	AO_LIGHT_AFFECT = 0.0;
 	ALPHA = ${prefix}_coat.alpha;
 "
 const HEIGHT_ENDING := "
