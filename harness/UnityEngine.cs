@@ -208,7 +208,7 @@ namespace UnityEngine
         public GameObject gameObject { get; internal set; }
         public Transform transform => gameObject.transform;
         public bool TryGetComponent<T>(out T component) => (component = gameObject.all_parts.OfType<T>().FirstOrDefault()) != null;
-        public T GetComponentInParent<T>() { T found; return TryGetComponent(out found) || !transform.parent ? found : transform.parent.GetComponentInParent<T>(); }
+        public T GetComponentInParent<T>(bool includeInactive) { T found; return TryGetComponent(out found) || !transform.parent ? found : transform.parent.GetComponentInParent<T>(includeInactive); }
     }
 
     public class Transform : Component

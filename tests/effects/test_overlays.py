@@ -31,8 +31,8 @@ def test_godot_3_is_refused(shaderkit, tmp_path):
         ("godot4", "winter.gdshader", "1024.0, 32.0", "32.0, 1024.0"),
         ("godot4", "winter.gdshader", r"step\(cutout_level, ", "step(0.0, "),
         ("godot4", "winter.gdshader", r"dot\(rest_z, v\)", "v.z"),
-        ("godot4", ".gdshaderinc", r"position.y \* winter_shelter_slant", "winter_shelter_slant"),
-        ("godot4", ".gdshaderinc", r"1.0 - coat.smoothness", "coat.smoothness"),
+        ("godot4", ".gdshaderinc", r"position_.y \* winter_shelter_slant", "winter_shelter_slant"),
+        ("godot4", ".gdshaderinc", r"1.0 - coat_.smoothness", "coat_.smoothness"),
         ("godot4", "_height.gdshader", ", cull_disabled", ""),
         ("godot4", "_height.gdshader", "127.5", "123.5"),
         ("godot4", "_height.gdshader", "discard;", ""),
@@ -66,7 +66,7 @@ def test_a_missing_script_fails_until_it_is_built_again(tmp_path, target, name):
 
 def test_a_harmless_edit_verifies(exported, edit):
     folder = exported("winter")
-    edit(folder, r"lying \+ wet", "wet + lying", [".gdshaderinc"])
+    edit(folder, r"lying_ \+ wet_", "wet_ + lying_", [".gdshaderinc"])
     assert not problems(folder)
 
 
@@ -81,6 +81,8 @@ def test_every_name_in_the_include_has_the_prefix(built):
     text = (built("winter") / "winter.gdshaderinc").read_text()
     declared = re.findall(r"(?m)^(?:uniform |const )?\w+ (\w+)", text)
     assert len(declared) > 40 and all(name.lower().startswith("winter") for name in declared)
+    inner = re.findall(r"(?:\t|\(|, )(?:inout )?(?:float|int|vec\d|mat4|Winter\w+) (\w+)\b(?!;)", text)
+    assert len(inner) > 60 and all(name.endswith("_") for name in inner), "or a game's instance uniform could clash"
 
 
 def test_a_users_overlay_builds_verifies_and_previews(shaderkit, tmp_path):

@@ -35,7 +35,7 @@ class Shots:
         return np.asarray(Image.open(self.folder / f"{title}.png").convert("RGB"), float)
 
     def plate(self, title, name, part=WHOLE):
-        column, row = np.add(np.multiply(self.facts["places"][name], 16), (192 - 16, 128 - 16)).astype(int)
+        column, row = np.add(np.multiply(self.facts["places"][name], 16), (192 - 16, 160 - 16)).astype(int)
         return self[title][row : row + 32, column : column + 32][part]
 
     def cover(self, title, name, part=WHOLE):
@@ -81,6 +81,7 @@ def test_without_snow_no_pixel_changes_and_nothing_more_is_drawn(shots, title):
 def test_nothing_is_saved_or_left_behind(shots):
     assert len(set(shots.facts["saved"])) == len(set(shots.facts["nodes"])) == 1
     assert np.array_equal(shots["again"], shots["full"])
+    assert shots.facts["village_meshes"] == 1, "a navigation bake would find any other"
 
 
 def test_every_kind_of_node_and_material_is_covered(shots):
@@ -101,7 +102,7 @@ def test_the_games_overlay_is_drawn_over_the_snow(shots):
 
 
 def test_the_holes_in_foliage_stay_clear(shots):
-    for name in ("leaf", "blended leaf", "discarding leaf", "windy leaf", "leaf from behind"):
+    for name in ("leaf", "blended leaf", "discarding leaf", "windy leaf", "visual leaf", "leaf from behind"):
         assert not shots.plate("full", name, LEFT).any() and shots.cover("full", name, RIGHT) == 1, name
     for name in ("tree", "multimesh tree", "gridmap tree", "skinned tree"):
         assert not shots.plate("full", name, TREES_HOLE).any(), name
@@ -111,6 +112,9 @@ def test_the_holes_in_foliage_stay_clear(shots):
 def test_snow_sways_with_a_leaf(shots):
     assert shots.cover("just added", "windy leaf", LEFT) == 1
     assert not shots.plate("just added", "windy leaf", RIGHT).any()
+    assert (
+        shots.cover("full", "windy tree", TREES_HOLE) == 1 and not shots.plate("full", "windy tree", TREES_LEAF).any()
+    )
 
 
 def test_it_is_bare_under_a_roof_whose_deck_has_snow(shots):
@@ -136,7 +140,10 @@ def test_snow_fades_with_the_material_beneath(shots):
 def test_it_keeps_up_with_the_level(shots):
     assert shots.cover("just added", "late") == shots.cover("just added", "late cell") == 1
     assert (shots.cover("beneath", "under a late roof"), shots.cover("changed", "under a late roof")) == (1, 0)
-    assert shots.cover("changed", "under a roof") == 1
+    assert shots.cover("changed", "under a roof") == 1 and shots.cover("changed", "under another's roof") == 0
+    assert np.array_equal(
+        is_snow(shots.plate("changed", "multimesh tree")), is_snow(shots.plate("full", "multimesh tree"))[::-1, ::-1]
+    )
     assert not shots.plate("changed", "custom", LEFT).any() and shots.cover("changed", "custom", RIGHT) == 1
 
 
@@ -149,7 +156,8 @@ def test_level_ground_fills_steadily_and_slopes_after_it(shots):
 
 def test_it_is_blue_in_the_shade_and_white_in_the_sun(shots):
     shade, sun = (shots["sunlit"][:, columns].mean((0, 1)) for columns in (np.s_[100:160], np.s_[230:]))
-    assert shade[2] / shade[0] > 1.2 and sun[2] / sun[0] < shade[2] / shade[0] - 0.08 and sun[0] > 1.6 * shade[0]
+    assert shade[2] / shade[0] > 1.2 and sun[2] / sun[0] < shade[2] / shade[0] - 0.08 and sun[0] > 1.5 * shade[0]
+    assert (shots["sunlit"].min(-1) == 255).mean() < 0.05, "a sun of the usual strength does not burn it out"
 
 
 def test_the_pattern_stays_on_what_moves(shots):

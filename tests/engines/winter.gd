@@ -68,6 +68,8 @@ func saved(level: Node) -> String:
 
 
 func yard() -> void:
+	view.size.y = 320
+	camera.size = 20
 	var level := Yard.new()
 	view.add_child(level)
 	var outside := Yard.plate(level.red)
@@ -97,20 +99,23 @@ func yard() -> void:
 	late.map(level.add_child)
 	var cell := level.grid.local_to_map(level.grid.to_local(level.at("late cell")))
 	level.grid.set_cell_item(cell, 3)
-	level.windy.set_shader_parameter("blown", -1.0)
+	level.windy.set_shader_parameter("height", -1.0)
 	await shoot("just added", 2)
 	var overlay: Material = level.get_node("overlaid").material_overlay
 	level.get_node("mesh").material_overlay = overlay
 	level.get_node("custom").material_override = Yard.leaves(BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR)
 	level.get_node("under a roof").get_child(0).hide()
 	level.get_node("under a lift").get_child(0).position.y += 1.0
+	level.get_node("multimesh tree").multimesh.set_instance_transform(0, Transform3D(Basis(Vector3.UP, PI), Vector3.UP))
+	var other := winter_in(level.get_node("under another's roof").get_child(0))
 	await shoot("changed", 10)
 	await shoot("settled", 15)
 
-	for node: Node in late:
+	level.get_node("multimesh tree").multimesh.set_instance_transform(0, Transform3D().translated(Vector3.UP))
+	for node: Node in late + [other]:
 		node.free()
 	level.grid.set_cell_item(cell, GridMap.INVALID_CELL_ITEM)
-	level.windy.set_shader_parameter("blown", 0.0)
+	level.windy.set_shader_parameter("height", 0.0)
 	level.get_node("mesh").material_overlay = null
 	level.get_node("custom").material_override = null
 	level.get_node("under a roof").get_child(0).show()
@@ -119,6 +124,7 @@ func yard() -> void:
 	winter.amount = 0.0
 	await shoot("melted")
 	winter.amount = 1.0
+	winter.capture()
 	await shoot("again")
 	winter.free()
 	await shoot("removed")
@@ -146,8 +152,7 @@ func field() -> void:
 	var sun := DirectionalLight3D.new()
 	sun.rotation_degrees = Vector3(-45, 90, 0)
 	sun.shadow_enabled = true
-	sun.light_energy = 0.2 if RenderingServer.get_rendering_device() == null else 1.0
-	camera.environment.ambient_light_energy = 0.2
+	camera.environment.ambient_light_energy = 0.3
 	var wall := CSGBox3D.new()
 	wall.size = Vector3(1, 16, 64)
 	wall.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
@@ -217,6 +222,7 @@ func village() -> void:
 	view.add_child(level)
 	camera.set_perspective(50, 1, 100)
 	camera.look_at_from_position(Vector3(4, 8, 20), Vector3.ZERO)
+	ProjectSettings.set_setting("rendering/scaling_3d/scale", 0.5)
 	var winter := winter_in(level)
 	for title: String in ["upright", "slanted"]:
 		winter.material.set_shader_parameter("snow_direction", Vector3.UP if title == "upright" else Vector3(0.5, 1, -0.3))
@@ -225,6 +231,8 @@ func village() -> void:
 		winter.get_shelter_image().save_png("%s/map %s.png" % [folder, title])
 		winter.baked_shelter = load("res://%s.png" % title)
 		await shoot("baked " + title)
+	ProjectSettings.set_setting("rendering/scaling_3d/scale", 1.0)
+	facts.village_meshes = level.find_children("*", "MeshInstance3D", true, false).size()
 	winter.material.set_shader_parameter("snow_direction", Vector3.UP)
 	winter.baked_shelter = load("res://empty.png")
 	await shoot("baked elsewhere")

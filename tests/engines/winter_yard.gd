@@ -5,8 +5,9 @@ const HIDDEN := 2  # the layer of roofs, which the camera can look through
 const WINDY := "shader_type spatial;
 render_mode cull_disabled;
 #include \"res://paint.gdshaderinc\"
-uniform float blown = 0.0;
-void vertex() { VERTEX.x += blown; } // void fragment() { in a comment
+uniform float height = 0.0;
+instance uniform float depth = 0.0;
+void vertex() { VERTEX.x += height + depth; } // void fragment() { in a comment
 void fragment() { ALBEDO = paint; ALPHA = step(0.5, UV.x); ALPHA_SCISSOR_THRESHOLD = 0.5; }
 void light() { DIFFUSE_LIGHT += vec3(0.1); }"
 const HOLED := "shader_type spatial; void fragment() { if (UV.x < 0.5) { discard; } ALBEDO = vec3(0.4, 0.0, 0.0); }"
@@ -62,6 +63,9 @@ func _init() -> void:
 	put("gridmap tree", gridded(tree(leaf)))
 	put("discarding leaf", plate(custom(HOLED)))
 	put("windy leaf", plate(windy))
+	put("windy tree", plate(null)).mesh = tree(custom(WINDY))
+	get_child(-1).set_instance_shader_parameter("depth", -1.0)
+	put("visual leaf", plate(visual(leaf.albedo_texture)))
 	put("leaf from behind", plate(leaf)).rotation.x = PI
 
 	var green := painted(Color(0, 1, 0, 0.5))
@@ -88,13 +92,14 @@ func _init() -> void:
 	put("fading", plate(painted(Color(0.6, 0, 0)))).mesh.material.distance_fade_mode = BaseMaterial3D.DISTANCE_FADE_PIXEL_DITHER
 	get_child(-1).mesh.material.distance_fade_min_distance = 30
 	get_child(-1).mesh.material.distance_fade_max_distance = 40
+	roofed("under another's roof", red, plate(red))
 	put("under a late roof", plate(red))
 	for name in ["late", "late cell", "outside"]:
 		put(name, Node3D.new())
 
 
 func put(title: String, node: Node3D) -> Node3D:
-	places[title] = [places.size() % 8 * 3 - 10.5, places.size() / 8 * 3 - 6]
+	places[title] = [places.size() % 8 * 3 - 10.5, places.size() / 8 * 3 - 9]
 	node.position = at(title)
 	node.name = title
 	add_child(node)
@@ -134,6 +139,21 @@ static func custom(code: String) -> ShaderMaterial:
 	var material := ShaderMaterial.new()
 	material.shader = Shader.new()
 	material.shader.code = code
+	return material
+
+
+static func visual(texture: Texture2D) -> ShaderMaterial:
+	var shader := VisualShader.new()
+	var nodes := [VisualShaderNodeTexture.new(), VisualShaderNodeVectorDecompose.new(), VisualShaderNodeFloatConstant.new()]
+	nodes[0].texture = texture
+	nodes[1].op_type = VisualShaderNodeVectorBase.OP_TYPE_VECTOR_4D
+	nodes[2].constant = 0.5
+	for index in 3:
+		shader.add_node(VisualShader.TYPE_FRAGMENT, nodes[index], Vector2.ZERO, 2 + index)
+	for link in [[2, 0, 3, 0], [3, 3, 0, 1], [4, 0, 0, 19]]:  # to the output's alpha and its scissor threshold
+		shader.connect_nodes(VisualShader.TYPE_FRAGMENT, link[0], link[1], link[2], link[3])
+	var material := ShaderMaterial.new()
+	material.shader = shader
 	return material
 
 

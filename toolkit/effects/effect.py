@@ -33,7 +33,7 @@ INTERFACE |= {"screen_texture", "to_srgb", "to_linear", "from_global", "half_gre
 OVERLAY_INTERFACE = {"Coat", "shelter_at", "trail_at", "fragment_at", "shelter_uv", "landing_height", "is_on_map"}
 OVERLAY_INTERFACE |= {"level_amount", "shelter_map", "shelter_grid", "shelter_scale", "shelter_slant", "trail_map"}
 OVERLAY_INTERFACE |= {"trail_area", "rest_x", "rest_y", "rest_z", "cutout_map", "cutout_uv", "cutout_level"}
-OVERLAY_INTERFACE |= {"shade_tint", "shaded", "at_rest", "level_share"}
+OVERLAY_INTERFACE |= {"shade_tint", "shaded", "at_rest", "level_share", "sun_limit"}
 
 
 @dataclass(frozen=True)

@@ -48,4 +48,6 @@ def _depth(values: Values, amount: float, normal: Floats) -> Floats:
     chord = np.linalg.norm(normal - sky, axis=0) - np.linalg.norm(sky - [[0], [1], [0]])
     steep = np.maximum(chord, 0) / np.sqrt(2 - 2 * np.cos(np.radians(values["steepest"])))
     delay = 0.53 * smoothstep(0, 0.4, steep)
-    return np.asarray((1 + values["softness"]) * (amount - 0.4 * steep - delay) / (0.6 - delay))
+    return np.asarray(
+        (1 + values["softness"]) * (amount - np.maximum(0.4 * steep, 3.4 * steep - 3) - delay) / (0.6 - delay)
+    )

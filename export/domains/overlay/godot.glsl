@@ -5,6 +5,7 @@ ${uniforms}
 group_uniforms Set_by_the_node; @if not library
 uniform float level_amount = 0.0;
 uniform float level_share = 1.0; // of the coat that shows on this object
+uniform float sun_limit = 1e6; // on its energy, where Compatibility would burn the coat out
 uniform sampler2D shelter_map : hint_default_black, repeat_disable, filter_linear;
 uniform vec4 shelter_grid = vec4(0.0, 0.0, 1.0, 1.0); // its corner's x and z, then its columns and rows
 uniform vec3 shelter_scale = vec3(0.0, 1.0, 1.0); // its lowest height, one step of height, and a texel's width

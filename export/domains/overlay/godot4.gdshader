@@ -21,6 +21,7 @@ void fragment() {
 
 void light() {
 	vec3 arriving = LIGHT_COLOR * ATTENUATION * max(dot(NORMAL, LIGHT), 0.0) / PI;
+	arriving *= LIGHT_IS_DIRECTIONAL ? min(PI * sun_limit / max(LIGHT_COLOR.g, 1e-3), 1.0) : 1.0;
 	float sharpness = 2.0 / max(pow(ROUGHNESS, 4.0), 0.002);
 	float highlight = pow(max(dot(NORMAL, normalize(LIGHT + VIEW)), 0.0), sharpness) * (sharpness + 2.0) / 8.0;
 	DIFFUSE_LIGHT += arriving / shade_tint();

@@ -6,8 +6,9 @@ float depth_of(Fragment fragment, float lateness) {
 	float turned = distance(fragment.normal, fragment.sky) - distance(vec3(0.0, 1.0, 0.0), fragment.sky);
 	float steep = max(turned, 0.0) / (2.0 * sin(radians(steepest) / 2.0));
 	// The amounts at which the first patch shows, and at which the last one closes.
-	float first = 0.4 * steep + 0.53 * smoothstep(0.0, 0.4, steep);
-	float last = 0.4 * steep + 0.6;
+	float delay = 0.4 * steep + 3.0 * max(steep - 1.0, 0.0);
+	float first = delay + 0.53 * smoothstep(0.0, 0.4, steep);
+	float last = delay + 0.6;
 	return (fragment.amount - first) / (last - first) * (1.0 + softness) - lateness;
 }
 

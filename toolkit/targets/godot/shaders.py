@@ -23,6 +23,7 @@ from toolkit.targets.composing import (
 
 SUFFIXES = {4: ".gdshader", 3: ".shader"}
 TYPES = {"choice": "int", "color": "vec4", "direction": "vec3"}
+LOCAL = re.compile(r"(?:\t|\(|, )(?:\w+ )*?(?:float|u?int|bool|[biu]?vec\d|mat\d|sampler2D|[A-Z]\w+) (\w+)")
 MATRICES = {
     4: {"model": "MODEL_MATRIX", "view": "VIEW_MATRIX", "camera": "INV_VIEW_MATRIX"},
     3: {"model": "WORLD_MATRIX", "view": "INV_CAMERA_MATRIX", "camera": "CAMERA_MATRIX"},
@@ -39,7 +40,11 @@ def shader_text(asset: Asset, version: int) -> str:
 def library_text(asset: Asset, version: int) -> str:
     """An overlay as an include for the game's own shaders."""
     text = _composed(asset, "library.gdshaderinc", {*template_flags(asset, "godot4"), "library"}, version)
-    return with_prefix(text, prefix_of(asset.effect.name))
+    text = with_prefix(text, prefix_of(asset.effect.name))
+    # Godot takes a local for an instance uniform or a global one of the same name, even if that comes later.
+    code = re.sub(r"//.*|/\*.*", "", text)
+    inner = {*LOCAL.findall(code)} - {*re.findall(r"(\w+)\(", code)}
+    return renamed(Source("include", text), {name: f"{name}_" for name in inner if not name.endswith("_")})
 
 
 def reference_text(asset: Asset) -> str:

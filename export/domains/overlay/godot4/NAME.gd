@@ -9,12 +9,14 @@ const Piece = preload("${name}_piece.gd")
 const Shelter = preload("${name}_shelter.gd")
 const Trails = preload("${name}_trails.gd")
 const Flakes = preload("${name}_flakes.gd")
+const Suns = preload("${name}_suns.gd")
 
 const OVERLAYS := &"shaderkit_overlays"
 # Godot does not say when a node gets another mesh or material, or moves. So each frame looks at some in full, and
 # glances at more.
 const LOOKS := 16
 const GLANCES := 200
+const ROUND := 0.2  # seconds between two looks at one node, at least
 
 ## At 0, nothing is drawn. Level ground is covered by 0.6, and slopes fill after that.
 @export_range(0.0, 1.0, 0.001) var amount := ${amount}
@@ -47,12 +49,15 @@ const GLANCES := 200
 
 var _shaders: Coats.Shaders  # these outlive a thaw, so that the next snow need not compile them again
 var _coats: Coats
+var _twins := Piece.Twins.new()
 var _shelter: Shelter
 var _trails: Trails
 var _flakes: Flakes
+var _suns: Suns
 var _pieces: Dictionary[Node, Piece] = {}
 var _restless: Dictionary[Node, Piece] = {}  # those that need a look in every frame
 var _to_look_at: Array[Piece] = []
+var _since_round := 0.0
 var _to_glance_at: Array[Piece] = []
 var _other_levels := []  # the parents of the other overlays
 var _added: Array[Node] = []
@@ -61,32 +66,40 @@ var _standings: Dictionary[Node, int] = {}
 
 func _enter_tree() -> void:
 	add_to_group(OVERLAYS)
-	process_mode = PROCESS_MODE_ALWAYS
-	process_priority = 1000  # after the game has added and moved things
 
 
 func _exit_tree() -> void:
 	_stop()
 
 
+# Its scene has this run after the game has added and moved things, and in a pause too.
 func _process(delta: float) -> void:
-	if amount <= 0.0 or not material or not material.shader or not is_visible_in_tree():
+	if not material or not material.shader or not is_visible_in_tree():
 		_stop()
 		return
 	if _coats and _coats.material != material:
 		_stop()
 	if not _coats:
 		_start()
+	if _coats.is_on != (amount > 0.0):
+		_coats.is_on = amount > 0.0
+		for piece: Piece in _pieces.values():
+			piece.put_on()
+	_coats.share({level_amount = amount})
+	if not _coats.is_on:  # it stays ready, so that the first snow of a game makes no hitch
+		_take_added(true)
+		_flakes.update(0.0, Vector2.ZERO, 0.0, get_world_3d())
+		return
 	_look_around(delta)
 
 	var camera := _camera()
 	var eye := camera.global_position if camera else global_position
 	var seconds := 0.0 if get_tree().paused else delta
 	_coats.follow_materials()
-	_coats.share({level_amount = amount})
+	_coats.share({sun_limit = _suns.limit(get_world_3d(), camera)})
 	_coats.share(_shelter.update(_coats.slant(), shelter_texel, baked_shelter, eye, delta))
 	_coats.share(_trails.update(_walkers(), _shelter, eye, seconds, refill_time))
-	_flakes.update(amount if falling else 0.0, _coats.slant(), seconds)
+	_flakes.update(amount if falling else 0.0, _coats.slant(), seconds, get_world_3d())
 
 
 ## Captures the shelter again in the next frame, from all that stands then. Without this, the node takes some frames to
@@ -110,12 +123,14 @@ func _start() -> void:
 	if not _shaders or _shaders.own != material.shader:
 		_shaders = Coats.Shaders.new(material.shader)
 	_coats = Coats.new(material, _shaders)
+	_coats.is_on = amount > 0.0
 	_shelter = Shelter.new()
 	_trails = Trails.new()
 	_flakes = Flakes.new(_coats)
-	for helper: Node in [_shelter, _trails, _flakes]:
-		helper.set_meta(Piece.Twins.OURS, true)
-		add_child(helper, false, INTERNAL_MODE_BACK)
+	_suns = Suns.new(get_tree().root)
+	for helper: Viewport in [_shelter, _trails]:  # outside the level, where no navigation bake or export finds them
+		get_tree().root.add_child(helper, false, INTERNAL_MODE_BACK)
+		RenderingServer.viewport_set_parent_viewport(helper.get_viewport_rid(), get_viewport().get_viewport_rid())  # drawn first
 	_added.assign([get_parent()] + get_parent().find_children("*", "Node3D", true, false))
 	_forget()
 	_take_added(false)
@@ -134,9 +149,10 @@ func _stop() -> void:
 		piece.release()
 	for collection: Variant in [_pieces, _restless, _to_look_at, _to_glance_at, _added, _standings]:
 		collection.clear()
-	_flakes.hide()
-	for helper: Node in [_shelter, _trails, _flakes]:
-		helper.queue_free()
+	_shelter.queue_free()
+	_trails.queue_free()
+	_flakes = null
+	_suns = null
 	_coats.share({level_amount = 0.0})
 	_coats = null
 
@@ -165,12 +181,14 @@ func _take_added(are_new: bool) -> void:
 	for node: Variant in nodes:
 		if is_instance_valid(node) and Piece.has_meshes(node) and node.is_inside_tree() and not _pieces.has(node):
 			if get_parent() == node or get_parent().is_ancestor_of(node):
-				_pieces[node] = Piece.new(node, _coats, _shelter, are_new)
+				_pieces[node] = Piece.new(node, _coats, _twins, _shelter, are_new)
 				_look_at(_pieces[node])
 
 
 func _look_around(seconds: float) -> void:
-	if _to_look_at.is_empty():
+	_since_round += seconds
+	if _to_look_at.is_empty() and _since_round >= ROUND:
+		_since_round = 0.0
 		_to_look_at.assign(_pieces.values())
 		_forget()
 	if _to_glance_at.is_empty():
@@ -190,6 +208,7 @@ func _look_around(seconds: float) -> void:
 func _forget() -> void:
 	_standings.clear()
 	_coats.forget()
+	_twins.forget()
 	_other_levels = get_tree().get_nodes_in_group(OVERLAYS).map(func(one: Node) -> Node: return one.get_parent())
 
 
@@ -210,8 +229,10 @@ func _standing(node: Node) -> int:
 		if not _standings.has(above):
 			_standings[above] = _standing(above)
 		flags = _standings[above]
-		if node in _other_levels or node is Viewport and node.find_world_3d() != get_world_3d():
-			flags |= Piece.FOREIGN
+		if node in _other_levels:
+			flags |= Piece.BARE | Piece.FOREIGN
+		if node is Viewport and node.find_world_3d() != get_world_3d():
+			flags |= Piece.BARE | Piece.FOREIGN | Piece.OPEN
 	if node.is_in_group(bare_group):
 		flags |= Piece.BARE
 	if node.is_in_group(no_shelter_group):

@@ -16,18 +16,20 @@ class Recipe:
 	var values := {}
 	var priority := Material.RENDER_PRIORITY_MIN  # before the game's own transparent things
 	var leader: ShaderMaterial  # the game's, if the coat runs its shader and so needs its values
+	var includer: ShaderMaterial  # the game's, if it includes ours and so needs our values
+	var instance_uniforms: Array[String] = []
 	var is_lit := true
 
 
 var material: ShaderMaterial
 var nothing := ShaderMaterial.new()
-var meshes := {}  # for Twins
+var is_on := false
 
 var _shaders: Shaders
 var _names: Array[String] = []
 var _values := {}
 var _read: Dictionary[Material, Recipe] = {}
-var _recipes := {}  # weak references, as are the next two
+var _recipes := {}  # weak references, as are the coats
 var _coats := {}
 var _takers := {}  # by the ID of each material that is given the values, its prefix
 var _followers: Dictionary[int, Recipe] = {}  # by the coat's ID
@@ -70,15 +72,16 @@ func follow_materials() -> void:
 
 # Has a material that includes ${name}.gdshaderinc given the values. They go to the server, and so are never saved.
 func supply(taker: ShaderMaterial, prefix := PREFIX) -> void:
-	_takers[taker.get_instance_id()] = prefix
-	for key: String in _values:
-		_pass_on(taker, key)
+	if not _takers.has(taker.get_instance_id()):
+		_takers[taker.get_instance_id()] = prefix
+		for key: String in _values:
+			_pass_on(taker, key)
 
 
 # Makes the next look at each material a fresh one, and drops what nothing uses any more.
 func forget() -> void:
 	_read.clear()
-	for weak: Dictionary in [_recipes, _coats, meshes]:
+	for weak: Dictionary in [_recipes, _coats]:
 		for key: Variant in weak.keys():
 			if not weak[key].get_ref():
 				weak.erase(key)
@@ -91,7 +94,7 @@ func forget() -> void:
 func recipe(base: Material) -> Recipe:
 	if not _read.has(base):
 		var fresh := _of_shader(base) if base is ShaderMaterial and base.shader else _of_standard(base as BaseMaterial3D)
-		var key := [fresh.shader, fresh.height_shader, fresh.values, fresh.priority, fresh.leader, fresh.is_lit]
+		var key := [fresh.shader, fresh.height_shader, fresh.values, fresh.priority, fresh.leader, fresh.includer, fresh.is_lit]
 		_read[base] = _kept(_recipes, key) if _kept(_recipes, key) else _keep(_recipes, key, fresh)
 	return _read[base]
 
@@ -143,7 +146,9 @@ func _of_standard(base: BaseMaterial3D) -> Recipe:
 	var is_blended := base.transparency in [BaseMaterial3D.TRANSPARENCY_ALPHA, BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS]
 	if is_blended and base.albedo_color.a < 1.0 or base.refraction_enabled or base.grow and base.grow_amount:
 		return made  # glass and water give shelter, and stay clear
-	if base.transparency and base.albedo_texture:
+	if base.transparency and (base.uv1_triplanar if base.albedo_texture else base.vertex_color_use_as_albedo):
+		return made  # its holes are not in a texture's UVs
+	if base.transparency:
 		var level := base.alpha_scissor_threshold if base.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR else 0.5
 		made.values = {
 			cutout_map = base.albedo_texture,
@@ -152,17 +157,19 @@ func _of_standard(base: BaseMaterial3D) -> Recipe:
 		}
 	if is_blended:
 		made.priority = mini(base.render_priority + 1, Material.RENDER_PRIORITY_MAX)
-	var is_pixelated := base.transparency and base.texture_filter % 2 == 0
+	var sampling := ""
+	if base.transparency:
+		sampling = "repeat_%s, filter_%s_mipmap" % ["enable" if base.texture_repeat else "disable", ["nearest", "linear"][base.texture_filter % 2]]
 	var fade := Vector2(base.distance_fade_min_distance, base.distance_fade_max_distance)
-	made.shader = _shaders.plain(base.cull_mode, made.is_lit, is_pixelated, fade if base.distance_fade_mode else Vector2.ZERO)
+	made.shader = _shaders.plain(base.cull_mode, made.is_lit, sampling, fade if base.distance_fade_mode else Vector2.ZERO)
 	return made
 
 
 func _of_shader(base: ShaderMaterial) -> Recipe:
 	var made := Recipe.new()
 	var found := _shaders.examine(base.shader)
-	if found.includes_ours:
-		supply(base)
+	made.includer = base if found.includes_ours else null
+	made.instance_uniforms = found.instance_uniforms
 	made.shader = found.coat
 	made.height_shader = found.height
 	made.is_lit = found.is_lit

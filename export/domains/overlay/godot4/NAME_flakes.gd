@@ -1,5 +1,5 @@
 @tool
-extends MeshInstance3D
+extends RefCounted
 # Falling snow: one mesh of flakes, which its shader moves through a box ahead of whichever camera draws it.
 
 const Coats = preload("${name}_coats.gd")
@@ -8,26 +8,36 @@ const FLAKES := 12000
 const BOX := 24.0  # metres, as in the shader
 const SPEED := 0.3  # the shader gives each flake three to five times this, in metres a second
 
+var _instance := RenderingServer.instance_create()
+var _material := ShaderMaterial.new()
+var _mesh: ArrayMesh
+var _is_falling := false
 var _drift := Vector3.ZERO
 
 
 func _init(coats: Coats) -> void:
-	material_override = ShaderMaterial.new()
-	material_override.shader = preload("${name}_flakes.gdshader")
-	coats.supply(material_override)
-	cast_shadow = SHADOW_CASTING_SETTING_OFF
-	gi_mode = GI_MODE_DISABLED
-	custom_aabb = AABB(Vector3.ONE * -1e5, Vector3.ONE * 2e5)
-	ignore_occlusion_culling = true
-	top_level = true
+	_material.shader = preload("${name}_flakes.gdshader")
+	coats.supply(_material)
 
 
-func update(amount: float, slant: Vector2, delta: float) -> void:
-	visible = amount > 0.0
-	if visible:
-		mesh = mesh if mesh else _flakes()
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		RenderingServer.free_rid(_instance)
+
+
+func update(amount: float, slant: Vector2, delta: float, world: World3D) -> void:
+	if amount > 0.0 and not _mesh:
+		_mesh = _flakes()
+		_mesh.custom_aabb = AABB(Vector3.ONE * -1e5, Vector3.ONE * 2e5)
+		_mesh.surface_set_material(0, _material)
+		RenderingServer.instance_set_base(_instance, _mesh.get_rid())
+		RenderingServer.instance_geometry_set_cast_shadows_setting(_instance, RenderingServer.SHADOW_CASTING_SETTING_OFF)
+	if _is_falling != (amount > 0.0):
+		_is_falling = amount > 0.0
+		RenderingServer.instance_set_scenario(_instance, world.scenario if _is_falling else RID())
+	if _is_falling:
 		_drift = (_drift - Vector3(slant.x, 1.0, slant.y) * SPEED * delta).posmod(BOX)
-		material_override.set_shader_parameter(&"drift", _drift)
+		_material.set_shader_parameter(&"drift", _drift)
 
 
 # The three corners of a flake share a random point in the unit cube.

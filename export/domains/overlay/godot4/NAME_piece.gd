@@ -13,10 +13,12 @@ enum { BARE = 1, OPEN = 2, BODY = 4, CHARACTER = 8, FOREIGN = 16 }
 # Seconds for which a node must stand before it gives shelter, so that no bullet or lift makes the ground flicker.
 const NEW_WAIT := 0.25
 const MOVED_WAIT := 2.0  # four times as long each time that it starts again
+const READ := 2000  # cells or instances a frame. A node that has more is read less often
 
 var node: Node3D
 
 var _coats: Coats
+var _twins: Twins
 var _shelter: Shelter
 var _flags := 0
 var _is_shown := false
@@ -25,7 +27,11 @@ var _rest: Transform3D  # where it lies in the pattern
 var _is_anchored := false
 var _wait := 0.0
 var _waited := 0.0
-var _frames_to_look := 0
+var _frames_to_look := -1  # for a node that does not tell of its changes, and whose twin must follow them
+var _mesh: Mesh
+var _revision := 0
+var _cells := PackedInt32Array()  # a GridMap's data, and then the place of each cell
+var _places := []
 var _overlay: Material  # the game's own
 var _worn: Array[Material] = []
 var _worn_for := []
@@ -34,9 +40,10 @@ var _shadow: Node3D  # its twin in the shelter
 var _shadow_for := []
 
 
-func _init(level_node: Node3D, coats: Coats, shelter: Shelter, is_new: bool) -> void:
+func _init(level_node: Node3D, coats: Coats, twins: Twins, shelter: Shelter, is_new: bool) -> void:
 	node = level_node
 	_coats = coats
+	_twins = twins
 	_shelter = shelter
 	_placed = node.global_transform
 	_wait = NEW_WAIT if is_new else 0.0
@@ -54,21 +61,26 @@ static func is_body(one: Node) -> bool:
 
 # Whether it needs a glance in every frame.
 func is_restless() -> bool:
-	return _waited < _wait or _flags & BODY or node is GridMap
+	return _waited < _wait or _flags & BODY or _frames_to_look >= 0
 
 
 # Whether it has plainly changed. This is far cheaper than update().
 func glance() -> bool:
 	var has_stirred := _waited >= _wait and not _flags & BODY and node.global_transform != _placed
-	return has_stirred or node.is_visible_in_tree() != _is_shown or node.get(&"material_overlay") != _overlay
+	if has_stirred or _mesh and _twins.revision(_mesh) != _revision:
+		return true
+	return node.is_visible_in_tree() != _is_shown or node.get(&"material_overlay") != _overlay
 
 
 # For a restless one, in each frame. Gives whether it needs an update().
 func pass_time(seconds: float) -> bool:
 	var was_waiting := _waited < _wait
 	_waited += seconds
-	_frames_to_look -= 1
-	return _note_motion() or was_waiting != (_waited < _wait) or _frames_to_look == 0 or glance()
+	var is_due := false
+	if _frames_to_look >= 0:
+		_frames_to_look -= 1
+		is_due = _frames_to_look <= 0 and (node is not GridMap or _follow_cells())
+	return _note_motion() or is_due or was_waiting != (_waited < _wait) or glance()
 
 
 # Takes it to stand where it belongs.
@@ -86,14 +98,20 @@ func update(flags: int, bare_layers: int, character_cover: float) -> void:
 	_is_shown = node.is_visible_in_tree()
 	_note_motion()
 
-	var meshes := [] if flags & FOREIGN else Twins.meshes(node)
+	var meshes := Twins.meshes(node)
 	var recipes := Twins.materials(node, meshes).map(_coats.recipe)
-	var shape := Twins.shape(node, meshes)
+	var shape := [meshes, meshes.map(_twins.revision), Twins.shape(node)]
+	_mesh = meshes[0] if meshes else null
+	_revision = shape[1][0] if meshes else 0
+	_frames_to_look = -1
+	if node is MultiMeshInstance3D and recipes and recipes.count(recipes[0]) < recipes.size():
+		shape.append(Twins.instances(node))
+		_frames_to_look = 1 + node.multimesh.instance_count / READ
 	var layers := 1
 	var shadows := GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 	var is_far_model := false
 	if node is GridMap:
-		_frames_to_look = 1 + (shape[-1] >> 11)  # reading its cells takes time, so a large one is read less often
+		_follow_cells()
 	else:
 		layers = node.layers
 		shadows = node.cast_shadow
@@ -108,8 +126,8 @@ func update(flags: int, bare_layers: int, character_cover: float) -> void:
 	if worn_for != _worn_for:
 		_worn_for = worn_for
 		_wear(recipes if is_covered else [], anchor_id, showing)
-	elif _worn and not _twin and not Engine.is_editor_hint():  # a game may flash an overlay between two looks
-		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), _worn[0].get_rid())
+	elif not _twin:  # a game may flash an overlay between two looks
+		put_on()
 	if _twin:
 		Twins.follow(_twin, node)
 
@@ -118,6 +136,22 @@ func update(flags: int, bare_layers: int, character_cover: float) -> void:
 	if shadow_for != _shadow_for:
 		_shadow_for = shadow_for
 		_cast(recipes if stands else [], shadows != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF)
+
+	for recipe: Coats.Recipe in recipes:
+		if recipe.includer and not flags & FOREIGN:
+			_coats.supply(recipe.includer)
+		for key in recipe.instance_uniforms:
+			for twin: Node3D in [_twin, _shadow]:
+				if twin is GeometryInstance3D:
+					twin.set_instance_shader_parameter(key, node.get_instance_shader_parameter(key))
+
+
+# Shows its coat if there is snow, and hides it if not.
+func put_on() -> void:
+	if _twin:
+		_twin.visible = _coats.is_on
+	elif _worn:
+		_set_overlay(_worn[0] if _coats.is_on else node.material_overlay)
 
 
 # Keeps the pattern on a node that moves.
@@ -158,19 +192,43 @@ func _wear(recipes: Array, anchor_id: int, showing: float) -> void:
 		Twins.discard(_twin)
 		_twin = null
 	elif _worn:
-		var own: Material = node.material_overlay
-		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), own.get_rid() if own else RID())
+		_set_overlay(node.material_overlay)
 	_worn = []
 	var is_uniform := recipes and node is not GridMap and recipes.count(recipes[0]) == recipes.size()
 	if is_uniform and recipes[0].shader:
 		_worn.append(_coats.coat(recipes[0], _overlay, anchor_id, showing))
-		RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), _worn[0].get_rid())
 	elif recipes and not is_uniform:
 		_worn.assign(recipes.map(_coats.coat.bind(null, anchor_id, showing)))
-		_twin = Twins.make(node, _worn, _coats.meshes)
+		_twin = _twins.make(node, _worn)
 		node.add_child(_twin, false, Node.INTERNAL_MODE_BACK)
+	put_on()
 	if _is_anchored:
 		follow()
+
+
+func _set_overlay(material: Material) -> void:
+	RenderingServer.instance_geometry_set_material_overlay(node.get_instance(), material.get_rid() if material else RID())
+
+
+# Makes a GridMap's edits in its twins too. Gives whether there were any.
+func _follow_cells() -> bool:
+	var cells: PackedInt32Array = node.get(&"data").cells
+	_frames_to_look = 1 + _places.size() / READ
+	if cells == _cells:
+		return false
+	var places: Array = node.get_used_cells()
+	var both := mini(places.size(), _places.size())
+	var start := Twins.cells_in_common(_cells, cells, both, 1)
+	var end := Twins.cells_in_common(_cells, cells, both - start, -1)
+	var edited := _places.slice(start, _places.size() - end) + places.slice(start, places.size() - end)
+	for twin: GridMap in [_twin, _shadow]:
+		for place: Vector3i in edited if twin else []:
+			twin.set_cell_item(place, node.get_cell_item(place), maxi(node.get_cell_item_orientation(place), 0))
+	if _shadow and node.mesh_library:
+		_shelter.grow(_shadow, _placed * Twins.cell_bounds(node, edited))
+	_cells = cells
+	_places = places
+	return true
 
 
 func _cast(recipes: Array, casts_shadows: bool) -> void:
@@ -181,6 +239,6 @@ func _cast(recipes: Array, casts_shadows: bool) -> void:
 	for recipe: Coats.Recipe in recipes:
 		heights.append(_coats.height_coat(recipe, casts_shadows))
 	if heights.count(_coats.nothing) < heights.size():
-		_shadow = Twins.make(node, heights, _coats.meshes)
+		_shadow = _twins.make(node, heights)
 		_shadow.transform = _placed
 		_shelter.put_in(_shadow, _placed * Twins.bounds(node))

@@ -9,7 +9,7 @@ const CULLS := ["cull_back", "cull_front", "cull_disabled"]
 const MOVES := r"\b(VERTEX|POSITION|DEPTH|PROJECTION_MATRIX)\b[\w.\[\] ]*[-+*/]?=(?!=)|\b(in)?out\b[\s\S]*void\s+vertex"
 const CUTS := r"\b(discard|ALPHA_SCISSOR_THRESHOLD|ALPHA_HASH_SCALE|depth_prepass_alpha)\b"
 const CLEAR := r"\b(ALPHA|hint_screen_texture|hint_depth_texture)\b"
-const ELSEWHERE := r"\b(blend_add|blend_sub|blend_mul|depth_test_disabled|wireframe|MODELVIEW_MATRIX\s*=)"
+const ELSEWHERE := r"\b(blend_add|blend_sub|blend_mul|depth_test_disabled|wireframe|MODELVIEW_MATRIX\b[\w.\[\] ]*[-+*/]?=(?!=))"
 # What a coat must not take from the game's shader. Writing these would change how Godot draws it, so they become locals.
 const MUTED := {
 	ALPHA = "float %s = 1.0;",
@@ -43,6 +43,7 @@ class Findings:
 	var coat: Shader
 	var height: Shader
 	var uniforms: Array[String] = []
+	var instance_uniforms: Array[String] = []
 	var includes_ours := false
 	var is_derived := false
 	var is_blended := false
@@ -69,14 +70,14 @@ func look_uniforms() -> Array:
 
 
 # `fade` has the distances at which the material beneath is gone, and at which it is whole.
-func plain(cull: int, is_lit: bool, is_pixelated := false, fade := Vector2.ZERO) -> Shader:
-	var key := [cull, is_lit, is_pixelated, fade]
+func plain(cull: int, is_lit: bool, sampling := "", fade := Vector2.ZERO) -> Shader:
+	var key := [cull, is_lit, sampling, fade]
 	if not _plain.has(key):
 		var code := own.code.replace("cull_back", CULLS[cull])
 		if not is_lit:
 			code = code.replace("render_mode ", "render_mode unshaded, ").replace("shaded(coat.albedo)", "coat.albedo")
-		if is_pixelated:
-			code = _sub(code, r"(cutout_map :.*)filter_linear", "$1filter_nearest")
+		if sampling:
+			code = _sub(code, r"(cutout_map : \w+, )[^;]*", "$1" + sampling)
 		if fade.x != fade.y:
 			var shown := "smoothstep(0.0, 1.0, (length(VERTEX) - %f) / %f)" % [fade.x, fade.y - fade.x]
 			code = code.replace("ALPHA = coat.alpha", "ALPHA = coat.alpha * " + shown)
@@ -94,9 +95,9 @@ func examine(theirs: Shader) -> Findings:
 func _findings(theirs: Shader) -> Findings:
 	var found := Findings.new()
 	found.code = theirs.code
-	for uniform: Dictionary in theirs.get_shader_uniform_list():
+	for uniform: Dictionary in RenderingServer.get_shader_parameter_list(theirs.get_rid()):
 		found.includes_ours = found.includes_ours or uniform.name == "${prefix}_level_amount"
-		if not uniform.name.begins_with("${prefix}_"):
+		if uniform.type != TYPE_NIL and not uniform.name.begins_with("${prefix}_"):
 			found.uniforms.append(uniform.name)
 	# The server has it with its includes and macros worked in, and with marks where they were.
 	var code := _sub(RenderingServer.shader_get_code(theirs.get_rid()), r"@@[<>].*", "")
@@ -113,12 +114,18 @@ func _findings(theirs: Shader) -> Findings:
 		found.coat = plain(cull, found.is_lit)
 		code = '#include "%s"\n%s' % [LIBRARY.resource_path, code]
 	if found.is_derived:
+		for declared in RegEx.create_from_string(r"\binstance\s+uniform\s[\w\s]*?(\w+)\s*[:=;]").search_all(code):
+			found.instance_uniforms.append(declared.get_string(1))
 		found.height = _derived(code, "unshaded, cull_disabled", _function(height.code, "vec3 ${prefix}_stored_height"), HEIGHT_ENDING)
 	if found.is_derived and found.coat:
-		var light := _function(own.code, "void light").replace("shade_tint", "${prefix}_shade_tint")
+		var light := _sub(_function(own.code, "void light"), "shade_tint|sun_limit", "${prefix}_$0")
 		var albedo := "${prefix}_shaded(${prefix}_coat.albedo)" if found.is_lit else "${prefix}_coat.albedo"
 		var modes := "depth_draw_never, %s%s" % [CULLS[cull], "" if found.is_lit else ", unshaded"]
 		found.coat = _derived(code, modes, light, COAT_ENDING % albedo)
+	for key in found.uniforms if found.is_derived else []:  # a VisualShader keeps its textures as these
+		for copy: Shader in [found.coat, found.height]:
+			if copy and theirs.get_default_texture_parameter(key):
+				copy.set_default_texture_parameter(key, theirs.get_default_texture_parameter(key))
 	return found
 
 
@@ -127,6 +134,8 @@ static func _derived(code: String, modes: String, function: String, ending: Stri
 	for kept: String in ["world_vertex_coords", "skip_vertex_transform", "ensure_correct_normals", "fog_disabled"]:
 		modes += ", " + kept if _has(code, r"\b%s\b" % kept) else ""
 	code = _sub(code, r"\b(shader_type|render_mode|stencil_mode)\b[^;]*;", "").replace(_function(code, "void light"), "")
+	for local in RegEx.create_from_string(r"\b(?:float|vec\d) (\w+)\b(?!\()").search_all(function):
+		function = _sub(function, r"\b%s\b" % local.get_string(1), "${prefix}_$0_")  # the game may have that name
 	var locals := ""
 	for output: String in MUTED:
 		code = _sub(code, r"\b%s\b" % output, "${prefix}_" + output)

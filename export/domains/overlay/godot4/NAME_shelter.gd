@@ -23,6 +23,8 @@ var _image: Image
 
 func _init() -> void:
 	own_world_3d = true
+	scaling_3d_mode = SCALING_3D_MODE_BILINEAR  # the project's upscaler would blur the digits
+	scaling_3d_scale = 1.0
 	mesh_lod_threshold = 0.0
 	positional_shadow_atlas_size = 0
 	render_target_update_mode = UPDATE_DISABLED
@@ -40,6 +42,12 @@ func put_in(twin: Node3D, box: AABB) -> void:
 		box = AABB(twin.position, Vector3.ZERO)
 	_sheared.add_child(twin)
 	_boxes[twin] = box
+	_is_stale = true
+
+
+# For a twin that has changed within `box`.
+func grow(twin: Node3D, box: AABB) -> void:
+	_boxes[twin] = _boxes[twin].merge(box)
 	_is_stale = true
 
 

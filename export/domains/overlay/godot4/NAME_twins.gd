@@ -10,6 +10,19 @@ const SIGHT := [
 	&"visibility_range_fade_mode",
 ]
 
+var _revisions: Dictionary[int, int] = {}
+var _copies := {}  # weak references to the meshes that were copied for other materials
+
+
+# Drops what it knows of meshes that are gone.
+func forget() -> void:
+	for key: Array in _copies.keys():
+		if not _copies[key].get_ref():
+			_copies.erase(key)
+	for id: int in _revisions.keys():
+		if not is_instance_id_valid(id):
+			_revisions.erase(id)
+
 
 static func meshes(node: Node3D) -> Array:
 	var found := []
@@ -24,6 +37,19 @@ static func meshes(node: Node3D) -> Array:
 	return found if not found.has(null) else found.filter(func(mesh: Mesh) -> bool: return mesh != null)
 
 
+# A number that changes whenever the mesh does.
+func revision(mesh: Mesh) -> int:
+	var id := mesh.get_instance_id()
+	if not _revisions.has(id):
+		_revisions[id] = 0
+		mesh.changed.connect(_on_mesh_changed.bind(id))
+	return _revisions[id]
+
+
+func _on_mesh_changed(id: int) -> void:
+	_revisions[id] += 1
+
+
 # The material of each surface of each of its meshes.
 static func materials(node: Node3D, its_meshes: Array) -> Array:
 	var found := []
@@ -35,43 +61,70 @@ static func materials(node: Node3D, its_meshes: Array) -> Array:
 	return found
 
 
-# Something that changes when its geometry does. For a GridMap, it ends in the number of cells.
-static func shape(node: Node3D, its_meshes: Array) -> Array:
+# Something that changes when its geometry does, but for a GridMap's cells.
+static func shape(node: Node3D) -> Array:
 	if node is GridMap:
-		var cells: PackedInt32Array = node.get(&"data").cells
-		return [its_meshes, GRID.map(node.get), cells, cells.size() / 3]
+		return GRID.map(node.get)
 	if node is MultiMeshInstance3D and node.multimesh:
 		var many: MultiMesh = node.multimesh
-		return [many, many.mesh, many.instance_count, many.visible_instance_count, many.get_aabb()]
-	return [its_meshes, node.get_aabb()]
+		return [many, many.instance_count, many.visible_instance_count, many.get_aabb()]
+	return [node.get_aabb()]
+
+
+static func instances(node: MultiMeshInstance3D) -> PackedFloat32Array:
+	if node.multimesh.instance_count and node.multimesh.transform_format == MultiMesh.TRANSFORM_3D:
+		node.multimesh.get_instance_transform(0)  # has the server keep a copy, so that it need not ask the GPU again
+	return node.multimesh.buffer
 
 
 static func bounds(node: Node3D) -> AABB:
-	if node is not GridMap:
-		return node.custom_aabb.merge(node.get_aabb()) if node.custom_aabb.has_surface() else node.get_aabb()
-	var placed: Array = node.get_meshes()  # a transform and a mesh for each cell
-	var whole: AABB = placed[0] * placed[1].get_aabb() if placed else AABB()
-	for index in range(2, placed.size(), 2):
-		whole = whole.merge(placed[index] * placed[index + 1].get_aabb())
-	return whole
+	if node is GridMap:
+		return cell_bounds(node, node.get_used_cells())
+	return node.custom_aabb.merge(node.get_aabb()) if node.custom_aabb.has_surface() else node.get_aabb()
+
+
+# With room for any item, turned in any way.
+static func cell_bounds(node: GridMap, cells: Array) -> AABB:
+	var reach := 0.0
+	for item in node.mesh_library.get_item_list():
+		var mesh := node.mesh_library.get_item_mesh(item)
+		var box := node.mesh_library.get_item_mesh_transform(item) * mesh.get_aabb() if mesh else AABB()
+		var corner := box.position.abs().max(box.end.abs())
+		reach = maxf(reach, corner[corner.max_axis_index()])
+	var whole := AABB(node.map_to_local(cells[0]) if cells else Vector3.ZERO, Vector3.ZERO)
+	for cell: Vector3i in cells:
+		whole = whole.expand(node.map_to_local(cell))
+	return whole.grow(reach * absf(node.cell_scale))
+
+
+# How many cells two versions of a GridMap's data share at their start, or with a `side` of -1 at their end.
+static func cells_in_common(old: PackedInt32Array, new: PackedInt32Array, most: int, side: int) -> int:
+	var least := 0
+	while least < most:
+		var count := (least + most + 1) >> 1
+		if old.slice(0, 3 * count) == new.slice(0, 3 * count) if side > 0 else old.slice(-3 * count) == new.slice(-3 * count):
+			least = count
+		else:
+			most = count - 1
+	return least
 
 
 static func is_skinned(node: Node3D) -> bool:
 	return node is MeshInstance3D and (node is SoftBody3D or node.get_skin_reference() != null)
 
 
-# `paints` has a material for each of the node's own. `copies` keeps the meshes that had to be copied for them.
-static func make(node: Node3D, paints: Array[Material], copies: Dictionary) -> Node3D:
+# `paints` has a material for each of the node's own.
+func make(node: Node3D, paints: Array[Material]) -> Node3D:
 	var twin: Node3D
 	if node is GridMap:
-		twin = _grid(node, paints, copies)
+		twin = _grid(node, paints)
 	elif node is MultiMeshInstance3D:
 		twin = MultiMeshInstance3D.new()
 		if paints.count(paints[0]) == paints.size():
 			twin.multimesh = node.multimesh
 			twin.material_override = paints[0]
 		else:
-			twin.multimesh = _many(node.multimesh, _repainted(node.multimesh.mesh, paints, copies))
+			twin.multimesh = _many(node.multimesh, _repainted(node.multimesh.mesh, paints))
 	else:
 		twin = MeshInstance3D.new()
 		twin.mesh = meshes(node)[0]
@@ -103,14 +156,14 @@ static func discard(twin: Node3D) -> void:
 	twin.queue_free()
 
 
-static func _grid(node: GridMap, paints: Array[Material], copies: Dictionary) -> GridMap:
+func _grid(node: GridMap, paints: Array[Material]) -> GridMap:
 	var library := MeshLibrary.new()
 	var next := 0
 	for item in node.mesh_library.get_item_list():
 		var mesh := node.mesh_library.get_item_mesh(item)
 		if mesh:
 			library.create_item(item)
-			library.set_item_mesh(item, _repainted(mesh, paints.slice(next, next + mesh.get_surface_count()), copies))
+			library.set_item_mesh(item, _repainted(mesh, paints.slice(next, next + mesh.get_surface_count())))
 			library.set_item_mesh_transform(item, node.mesh_library.get_item_mesh_transform(item))
 			next += mesh.get_surface_count()
 	var twin := GridMap.new()
@@ -132,12 +185,12 @@ static func _many(original: MultiMesh, mesh: Mesh) -> MultiMesh:
 	return copy
 
 
-static func _repainted(mesh: Mesh, paints: Array, copies: Dictionary) -> Mesh:
-	var key := [mesh.get_instance_id(), mesh.get_aabb()] + paints.map(func(one: Material) -> int: return one.get_instance_id())
-	var copy: Mesh = copies[key].get_ref() if copies.has(key) else null
+func _repainted(mesh: Mesh, paints: Array) -> Mesh:
+	var key := [mesh.get_instance_id(), revision(mesh)] + paints.map(func(one: Material) -> int: return one.get_instance_id())
+	var copy: Mesh = _copies[key].get_ref() if _copies.has(key) else null
 	if not copy:
 		copy = mesh.duplicate()
 		for surface in paints.size():
 			copy.surface_set_material(surface, paints[surface])
-		copies[key] = weakref(copy)
+		_copies[key] = weakref(copy)
 	return copy
