@@ -1,6 +1,7 @@
 """The winter node in real Godot, on levels that were not made for it. winter.gd makes them, and draws the pictures."""
 
 import json
+import shutil
 import struct
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from PIL import Image
 
 from harness.godot import ERROR, GODOT4, import_project, launch, make_project
 from toolkit import api
+from toolkit.builder.fingerprints import fingerprint
 from toolkit.files.meshes import encode_glb
 from toolkit.mesh import transformed
 from toolkit.shapes.solids import box
@@ -23,6 +25,17 @@ WHOLE, LEFT, RIGHT = np.s_[3:29, 3:29], np.s_[3:29, 3:11], np.s_[3:29, 21:29]
 TRUNK, TREES_HOLE, TREES_LEAF = np.s_[3:13, 3:29], np.s_[19:29, 3:13], np.s_[19:29, 19:29]
 SOLID = ["mesh", "no material", "multimesh", "gridmap", "csg", "custom", "includer", "unshaded", "mirrored"]
 SOLID += ["skinned", "rock"]
+LEVEL = """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://winter/winter.tscn" id="1"]
+[sub_resource type="StandardMaterial3D" id="1"]
+albedo_color = Color(0.6, 0, 0, 1)
+[sub_resource type="PlaneMesh" id="2"]
+material = SubResource("1")
+size = Vector2(200, 200)
+[node name="Level" type="MeshInstance3D"]
+mesh = SubResource("2")
+[node name="Winter" parent="." instance=ExtResource("1")]
+"""
 
 
 @dataclass(frozen=True)
@@ -213,3 +226,20 @@ def test_the_map_follows_the_camera_across_a_large_level(shots):
 def test_it_sparkles_near_the_camera_and_not_at_a_distance(shots):
     near, far = (shots[f"sparkle 1 from {size}"] - shots[f"sparkle 0 from {size}"] for size in (1, 16))
     assert 0.001 < (near[..., 0] > 15).mean() < 0.05 and not far.any()
+
+
+def test_the_editor_shows_it_and_saves_none_of_it(project, tmp_path):
+    game = shutil.copytree(project, tmp_path / "game")
+    (plugin := game / "addons/artist").mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("winter_editor.gd"), plugin / "artist.gd")
+    keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
+    (plugin / "plugin.cfg").write_text(f'[plugin]\n{keys}script="artist.gd"\n')
+    with (game / "project.godot").open("a") as settings:
+        settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/artist/plugin.cfg")\n')
+    (level := game / "level.tscn").write_text(LEVEL)
+    output = launch(game, "gl_compatibility", "--editor", timeout=200)
+    assert not ERROR.search(output), output[-4000:]
+    snowy, bare = (np.asarray(Image.open(game / f".{title}.png"))[-100:] for title in ("with", "without"))
+    assert (snowy[..., 2] > 150).mean() > 0.95 and (bare[..., 2] > 150).mean() < 0.05
+    assert level.read_text() != LEVEL and fingerprint(level, level.read_bytes()) == fingerprint(level, LEVEL.encode())
+    assert api.build("winter", targets="godot4", output=game, check=True)[0].up_to_date

@@ -1,0 +1,23 @@
+# An editor plugin for test_winter.py. It looks at a level, saves it, deletes its winter, and looks again.
+@tool
+extends EditorPlugin
+
+
+func _enter_tree() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+	await get_tree().create_timer(1.0).timeout
+	EditorInterface.open_scene_from_path("res://level.tscn")
+	EditorInterface.set_main_screen_editor("3D")
+	await shoot("with")
+	EditorInterface.save_scene()
+	EditorInterface.get_edited_scene_root().get_node("Winter").free()
+	await shoot("without")
+	get_tree().quit()
+
+
+func shoot(title: String) -> void:
+	for frame in 8:
+		await get_tree().process_frame
+	RenderingServer.force_draw()
+	EditorInterface.get_editor_viewport_3d().get_texture().get_image().save_png("res://.%s.png" % title)
