@@ -2,7 +2,7 @@
 extends SceneTree
 
 const ROUNDS := 15
-const CASES := {"bare": 0.0, "0.95": 0.95, "0.3": 0.3, "falling": 0.95}
+const CASES := {"bare": 0.0, "0.93": 0.93, "0.3": 0.3, "falling": 0.93}
 
 var times := {}
 

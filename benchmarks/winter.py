@@ -31,7 +31,7 @@ def measure(project: Path, renderer: str, scene: str, height: int, counts: tuple
     )
     times = json.loads(re.search("times: (.*)", output)[1])
     print(renderer)
-    for amount in ("0.95", "0.3", "falling"):
+    for amount in ("0.93", "0.3", "falling"):
         report(f"a frame, {amount} / bare", times[amount], times["bare"])
     for count in counts:
         report(f"attaching to {count:,} meshes / instantiating them", times[f"attach {count}"], times[f"load {count}"])
