@@ -1,7 +1,7 @@
 # Times the winter node. winter.py gives a scene, a height and numbers of meshes, and reads the milliseconds that this prints.
 extends SceneTree
 
-const ROUNDS := 15
+const ROUNDS := 9
 const CASES := {"bare": 0.0, "0.93": 0.93, "0.3": 0.3, "falling": 0.93}
 
 var times := {}
@@ -32,7 +32,7 @@ func frames(scene: String, height: int) -> void:
 		winter = load("res://winter/winter.tscn").instantiate()
 		level.add_child(winter)
 	# On a GPU, reading the picture back would take longer than one frame does.
-	var repeats := 1 if "llvmpipe" in RenderingServer.get_video_adapter_name() else 60
+	var repeats := 1 if "llvmpipe" in RenderingServer.get_video_adapter_name() else 20
 	var draw := func() -> void:
 		for frame in repeats:
 			winter._process(0.0)

@@ -33,10 +33,16 @@ file_logging/enable_file_logging.pc=false
 [logging]
 file_logging/enable_file_logging.pc=false
 """
-# Each driver filters anisotropically in a way of its own, and the emulator does not at all.
-ISOTROPIC = """[rendering]
+# Each driver filters anisotropically in a way of its own, and the emulator does not at all. With no GPU,
+# a sky's reflections take seconds, so they are coarse here.
+RENDERING = """[rendering]
 textures/default_filters/anisotropic_filtering_level=0
 quality/filters/anisotropic_filter_level=1
+reflections/sky_reflections/texture_array_reflections=false
+reflections/sky_reflections/ggx_samples=2
+quality/reflections/texture_array_reflections=false
+quality/reflections/high_quality_ggx=false
+quality/reflections/irradiance_max_size=32
 """
 EXPORT_NOTHING = """[preset.0]
 name="nothing"
@@ -90,7 +96,7 @@ def version(renderer):
     return 3 if renderer == "godot3" else 4
 
 
-def make_project(folder, renderer, settings=ISOTROPIC):
+def make_project(folder, renderer, settings=RENDERING):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "project.godot").write_text(SETTINGS.format(version=version(renderer) + 1) + settings)
     return folder

@@ -103,6 +103,7 @@ def draw_rock(gl, folder, scenes, includes, scratch):
     for scene in scenes:
         camera = projection_matrix(scene) @ view_matrix(scene) @ MIRROR
         engine = _engine_values(MIRROR @ scene.transform @ MIRROR, camera, scene.size, scene.time)
+        engine["_WorldSpaceCameraPos"] = tuple((MIRROR @ scene.camera)[:3, 3])
         _bind(program, numbers | engine, textures)
         targets = [gl.texture(scene.size, 4, dtype="f4") for _ in range(3)]
         frame = gl.framebuffer(targets, gl.depth_renderbuffer(scene.size))

@@ -41,9 +41,12 @@ float snow_glint(vec2 pattern, vec3 to_camera) {
 	vec2 place = pattern / 0.07;
 	vec2 span = fwidth(place);
 	float pixel = max(span.x, span.y);
-	vec2 cell = floor(place) - 251.0 * floor((floor(place) + 0.5) / 251.0);
-	vec3 chance = snow_scrambled(snow_scrambled(cell.x + vec3(0.0, 17.0, 41.0)) + cell.y) / 251.0;
-	float spot = 1.0 - smoothstep(0.0, 0.06 + pixel, distance(fract(place), 0.25 + 0.5 * chance.xy));
-	float flash = smoothstep(0.8, 1.0, cos(TAU * (chance.z + dot(normalize(to_camera), 4.0 * chance.yzx - 2.0))));
-	return spot * flash * (1.0 - smoothstep(0.1, 0.25, pixel));
+	float glint = 1.0 - smoothstep(0.1, 0.25, pixel);
+	if (glint > 0.0) {
+		vec2 cell = floor(place) - 251.0 * floor((floor(place) + 0.5) / 251.0);
+		vec3 chance = snow_scrambled(snow_scrambled(cell.x + vec3(0.0, 17.0, 41.0)) + cell.y) / 251.0;
+		glint *= 1.0 - smoothstep(0.0, 0.06 + pixel, distance(fract(place), 0.25 + 0.5 * chance.xy));
+		glint *= smoothstep(0.8, 1.0, cos(TAU * (chance.z + dot(normalize(to_camera), 4.0 * chance.yzx - 2.0))));
+	}
+	return glint;
 }

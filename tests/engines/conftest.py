@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from harness.godot import ISOTROPIC, import_project, make_project, version
+from harness.godot import RENDERING, import_project, make_project, version
 from harness.hlsl import real_includes, write_stand_ins
 from toolkit.builder.job import build
 
@@ -29,4 +29,4 @@ def imported(tmp_path_factory):
         import_project(folder, renderer)
         return folder
 
-    return lambda preset, renderer, settings=ISOTROPIC: project(preset, version(renderer), settings)
+    return lambda preset, renderer, settings=RENDERING: project(preset, version(renderer), settings)

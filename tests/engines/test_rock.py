@@ -33,7 +33,8 @@ def image(red, green=None, blue=None, alpha=1.0):
 
 FLAT = image(0.5, 0.5, 1.0)
 # White snow on black stone, so that the albedo is the cover.
-COVER = {"rock_color": (0, 0, 0, 1), "snow_color": (1, 1, 1, 1), "snow_depth": 0}
+PLAIN = {"shade_color": (1, 1, 1, 1), "snow_sparkle": 0, "snow_bumps": 0, "snow_lip": 0, "snow_depth": 0}
+COVER = PLAIN | {"rock_color": (0, 0, 0, 1), "snow_color": (1, 1, 1, 1)}
 EVEN = COVER | {"normal_map": FLAT, "snow_breakup": 0}
 
 
@@ -134,7 +135,7 @@ def test_cover_grows_from_none_to_all_with_the_amount_and_fades_in_above_the_sno
 
 
 def test_snow_has_its_own_finish_settles_by_the_bumps_fills_them_and_has_a_broken_edge(godot):
-    finish = {"snow_color": (0.9, 0.6, 0.3, 1), "snow_smoothness": 0.8, "metallic": 1, "snow_depth": 0}
+    finish = PLAIN | {"snow_color": (0.9, 0.6, 0.3, 1), "snow_smoothness": 0.8, "metallic": 1}
     ledges = image(0.5, np.repeat([[0.95], [0.05]], SIZE // 2, 0), 1.0)  # its top half faces up
     on_ledges = ONE_TILE_A_FACE | EVEN | {"snow": True, "normal_map": ledges, "snow_amount": 0.4}
     buried, wall, even, broken, stone = godot(
