@@ -77,6 +77,12 @@ def test_the_node_starts_with_the_presets_values(built):
     assert "amount = 0.25f;" in (built("winter", "unity", **settings) / "Winter.cs").read_text()
 
 
+@pytest.mark.parametrize("target", ["godot4", "unity"])
+def test_a_presets_name_may_start_with_a_digit(shaderkit, target):
+    api.new_preset("2-снег", extend="thaw", settings={"textures.snow_noise.size": 32})
+    assert not problems(api.build("2-снег", targets=target, output="out")[0].folder)
+
+
 def test_every_name_in_the_include_has_the_prefix(built):
     text = (built("winter") / "winter.gdshaderinc").read_text()
     declared = re.findall(r"(?m)^(?:uniform |const )?\w+ (\w+)", text)

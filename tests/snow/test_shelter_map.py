@@ -2,6 +2,7 @@
 
 import base64
 import struct
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,10 @@ from PIL import Image
 
 from toolkit import api
 from toolkit.files import gltf
+from toolkit.files.meshes import encode_glb
 from toolkit.files.png import encode_png
+from toolkit.mesh import joined
+from toolkit.shapes.solids import box, sphere
 
 # Green on the right, and a hole on the left.
 LEAF = encode_png(np.array([[[0, 255, 0, 0]] * 8 + [[0, 255, 0, 255]] * 8] * 16, np.uint8))
@@ -121,3 +125,13 @@ def test_a_preview_shows_the_models_own_colours_and_its_shelter(tmp_path):
     assert shares(leaves("OPAQUE"), 0)[1] == pytest.approx(2 * leaf, rel=0.25)
     sheltered, leaf, snow = shares(leaves(), 1)
     assert 0.02 * ground < sheltered < 4 / 64 * ground and leaf == 0 and snow > 0.8 * ground
+
+
+def test_a_preview_shows_a_level_and_not_the_plain_around_it(tmp_path):
+    plain = replace(box((5000, 0.1, 5000)), colors=np.tile([1, 0, 0, 1], (24, 1)))
+    ball = sphere(10, cells=16)
+    ball = replace(ball, colors=np.tile([0, 1, 0, 1], (len(ball.positions), 1)))
+    (mesh := tmp_path / "plain.glb").write_bytes(encode_glb(joined([plain, ball])))
+    path = api.preview("winter", output=tmp_path / "plain.png", mesh=mesh, size=(64, 36), settings={"amount": 0})
+    red, green, _ = np.asarray(Image.open(path), float)[..., :3].transpose(2, 0, 1)
+    assert np.mean(green > 2 * red) > 0.05

@@ -185,7 +185,9 @@ def _record(table: dict[str, Any], path: Path) -> Record:
         aliases=tuple(map(str, table.get("aliases", ()))),
     )
     made = {one.file for one in record.made.values()}
-    if not (all(is_plain(name.replace(".", "_")) for name in record.files) and made <= record.files.keys()):
+    if not (
+        all(is_plain(name.replace(".", "_").removeprefix("_")) for name in record.files) and made <= record.files.keys()
+    ):
         raise ShaderkitError("it names a file that a build does not write")
     if (MESH in record.made) != bool(bake and len(bake.bounds) == 6):
         raise ShaderkitError("its bake does not go with its files")

@@ -17,7 +17,7 @@ from toolkit.mesh import MATERIAL, BaseColor, Mesh
 
 LARGEST_SIDE = 1024  # of a texture as it is kept: a level has many, and no picture of it shows more
 NEAREST = 9728
-PLAIN = (0.35, 0.33, 0.3, 1.0)  # for what has no colour at all, so that snow shows on it
+PLAIN = (0.35, 0.33, 0.3, 1.0)  # for what has no colour, or has lost its texture, so that snow shows on it
 
 
 def read_colored(path: Path, z_up: bool = False) -> tuple[Mesh, tuple[BaseColor, ...]]:
@@ -43,7 +43,8 @@ def read_colored(path: Path, z_up: bool = False) -> tuple[Mesh, tuple[BaseColor,
                         *(one.get("source") for one in texture.get("extensions", {}).values()),
                     ]
                     source = next((one for one in sources if one is not None), None)
-                    color = BaseColor(factor, picture(source), sampler.get("magFilter") == NEAREST)
+                    pixels, grey = picture(source), tuple(np.multiply(factor, PLAIN).tolist())
+                    color = BaseColor(grey if pixels is None else factor, pixels, sampler.get("magFilter") == NEAREST)
                 colors[key] = len(colors), _with_alpha(color, material)
             index = np.full((len(mesh.positions), 1), colors[key][0], np.float32)
             parts.append(replace(part, mesh=replace(mesh, uvs=_uvs(mesh, slot), others={MATERIAL: index})))

@@ -8,7 +8,7 @@ import numpy as np
 from toolkit.arrays import Floats, Ints, mix, normalize
 from toolkit.emulator.godot import draw_spatial
 from toolkit.files.images import Size
-from toolkit.mesh import MATERIAL, BaseColor
+from toolkit.mesh import MATERIAL, BaseColor, Mesh
 from toolkit.presets.maps import make_maps
 from toolkit.presets.preset import Preset
 from toolkit.preview.pictures import levels, resized
@@ -31,6 +31,8 @@ def overlay_painter(preset: Preset, size: Size, model: Painted | None, progress:
         mesh = village()
         model = Painted(replace(mesh, others={MATERIAL: np.zeros((len(mesh.positions), 1))}), (BaseColor(),))
         subject = np.asarray((np.abs(mesh.positions[:, ::2]) < (13, 8)).all(1))
+    else:
+        model = replace(model, mesh=_cropped(model.mesh))
     drawn = (2 * size[0], 2 * size[1]) if size[0] * size[1] <= SMALL else size
     scene = frame_mesh(model.mesh, drawn, 0.9, subject)
     model = replace(model, mesh=scene.mesh)
@@ -49,6 +51,18 @@ def overlay_painter(preset: Preset, size: Size, model: Painted | None, progress:
         return resized(levels(light_surface(whole, scene)), size)
 
     return paint
+
+
+def _cropped(mesh: Mesh) -> Mesh:
+    """A level that stands on ground out to the horizon, with that ground drawn in to where its detail is."""
+    ground = mesh.positions[:, ::2]
+    low, high = np.quantile(ground, [0.02, 0.98], axis=0)
+    width = float((high - low).max())
+    if not 0 < 10 * width < np.ptp(ground, axis=0).max():
+        return mesh
+    positions = mesh.positions.copy()
+    positions[:, ::2] = ground.clip(low - width / 4, high + width / 4)
+    return replace(mesh, positions=positions)
 
 
 def _bare(model: Painted, scene: SpatialScene) -> tuple[Surface, Floats]:
