@@ -86,6 +86,7 @@ func yard() -> void:
 	winter.bare_layers = 4
 	winter.character_cover = 1.0
 	await shoot("none")
+	assert(winter.get_shelter_image() == null)
 	winter.amount = 1.0
 	await shoot("full")
 	facts.saved.append(saved(level))

@@ -47,7 +47,7 @@ const ROUND := 0.2  # seconds between two looks at one node, at least
 @export var footprint_group := &"${prefix}_footprints"
 @export_range(0.1, 120.0, 0.1, "or_greater", "suffix:s") var refill_time := 20.0
 
-var _shaders: Coats.Shaders  # these outlive a thaw, so that the next snow need not compile them again
+var _shaders: Coats.Shaders  # these outlive a stop, so that the next start need not compile them again
 var _coats: Coats
 var _twins := Piece.Twins.new()
 var _shelter: Shelter
@@ -86,11 +86,10 @@ func _process(delta: float) -> void:
 		for piece: Piece in _pieces.values():
 			piece.put_on()
 	_coats.share({level_amount = amount})
+	_look_around(delta)
 	if not _coats.is_on:  # it stays ready, so that the first snow of a game makes no hitch
-		_take_added(true)
 		_flakes.update(0.0, Vector2.ZERO, 0.0, get_world_3d())
 		return
-	_look_around(delta)
 
 	var camera := _camera()
 	var eye := camera.global_position if camera else global_position
@@ -114,7 +113,7 @@ func capture() -> void:
 		_shelter.capture()
 
 
-## The map of the shelter, as `shaderkit snow` bakes it. It is null until a frame has been drawn.
+## The map of the shelter, as `shaderkit snow` bakes it. It is null until a frame with snow has been drawn.
 func get_shelter_image() -> Image:
 	return _shelter.to_image() if _coats else null
 
@@ -128,9 +127,10 @@ func _start() -> void:
 	_trails = Trails.new()
 	_flakes = Flakes.new(_coats)
 	_suns = Suns.new(get_tree().root)
-	for helper: Viewport in [_shelter, _trails]:  # outside the level, where no navigation bake or export finds them
+	# These lie outside the level, where no navigation bake or export finds them, and are drawn before it.
+	for helper: Viewport in [_shelter, _trails]:
 		get_tree().root.add_child(helper, false, INTERNAL_MODE_BACK)
-		RenderingServer.viewport_set_parent_viewport(helper.get_viewport_rid(), get_viewport().get_viewport_rid())  # drawn first
+		RenderingServer.viewport_set_parent_viewport(helper.get_viewport_rid(), get_viewport().get_viewport_rid())
 	_added.assign([get_parent()] + get_parent().find_children("*", "Node3D", true, false))
 	_forget()
 	_take_added(false)

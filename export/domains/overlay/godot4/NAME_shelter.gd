@@ -106,7 +106,9 @@ func to_image() -> Image:
 
 
 func _fetched() -> bool:
-	if not _image and RenderingServer.viewport_get_update_mode(get_viewport_rid()) == RenderingServer.VIEWPORT_UPDATE_DISABLED:
+	if _image or not _values:
+		return _image != null
+	if RenderingServer.viewport_get_update_mode(get_viewport_rid()) == RenderingServer.VIEWPORT_UPDATE_DISABLED:
 		_image = get_texture().get_image()
 	return _image != null
 
