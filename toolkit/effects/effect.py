@@ -18,6 +18,7 @@ Textures = Mapping[str, Texture]
 MANIFEST = "effect.toml"
 SNOW_MASK = "snow_mask"  # a surface effect with this map can have its shelter baked
 USUAL_LINE_DEPTH = 200
+NAME = re.compile(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*")  # that a shader can have
 # The functions whose use decides what a wrapper holds: first those that a domain offers, then those that it calls.
 OFFERED = {"to_screen", "paint_on", "painted_over", "glowing_over"}
 OFFERED |= {"sample_color", "unpack_normal", "mod", "textureLod"}
@@ -166,7 +167,12 @@ class Effect:
 def prefix_of(effect: str) -> str:
     """What the names in an overlay's include start with, so that they clash with none in a game's shader."""
     words = effect.lower().replace("-", "_")
-    return words if re.fullmatch(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*", words) else "overlay"
+    return words if NAME.fullmatch(words) else "overlay"
+
+
+def prefixed(uniforms: Values, prefix: str) -> Values:
+    """By the names that they have in an overlay's include."""
+    return {f"{prefix}_{name}": value for name, value in uniforms.items()}
 
 
 @cache

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from toolkit.effects.code import MAIN, EffectError, included
-from toolkit.effects.effect import MANIFEST, SNOW_MASK, Effect, Map, prefix_of
+from toolkit.effects.effect import MANIFEST, NAME, SNOW_MASK, Effect, Map, prefix_of
 from toolkit.effects.templates import EXPORT
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.files.toml import key_line, parse_toml
@@ -37,7 +37,6 @@ MAP_KEYS |= dict.fromkeys(("meaning", "image", "unity_name"), str)
 MAP_KEYS |= dict.fromkeys(("repeat", "mipmaps", "optional"), bool)
 OTHER_WORDS = {"textures": "maps", "uniforms": "parameters"}
 TYPES = {str: "text in quotes", bool: "true or false", list: "a list in square brackets", dict: "a table"}
-NAME = re.compile(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 PATTERNS = {
     "group": (r"[A-Za-z]\w*( \w+)*", "words of the letters a to z and digits"),
     "keyword": (r"[A-Z_][A-Z0-9_]*", "a name in capitals"),

@@ -4,7 +4,7 @@ import numpy as np
 
 from toolkit.arrays import Floats, mix, normalize, saturate
 from toolkit.parameters import Values
-from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments
+from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, world_normals
 from toolkit.raster.scenes import SpatialScene
 from toolkit.textures.sampling import sample
 
@@ -12,9 +12,8 @@ from toolkit.textures.sampling import sample
 def seen(scene: SpatialScene) -> tuple[Fragments, Floats, Floats]:
     """The nearest fragments, with their positions and normals in the world."""
     vertices = apply(scene.transform, scene.mesh.positions.T)[:3]
-    normals = normalize(np.linalg.inv(scene.transform[:3, :3]).T @ scene.mesh.normals.T)
     fragments = spatial_fragments(scene, vertices)
-    return fragments, fragments.interpolate(vertices), normalize(fragments.interpolate(normals))
+    return fragments, fragments.interpolate(vertices), normalize(fragments.interpolate(world_normals(scene)))
 
 
 def showing(scene: SpatialScene, fragments: Fragments) -> Floats | float:

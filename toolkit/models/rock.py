@@ -7,7 +7,7 @@ from toolkit.effects.effect import Textures
 from toolkit.models import snow_look
 from toolkit.models.snow import fallen, patch_uv, snow_cover, snow_margin, snowfall
 from toolkit.parameters import Values
-from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, surface
+from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, surface, world_normals
 from toolkit.raster.scenes import SpatialScene, Surface
 from toolkit.textures.sampling import Texture, sample
 
@@ -22,11 +22,6 @@ def tiled(values: Values, map_name: str, coordinates: Floats) -> Floats:
     """Coordinates (2, lanes) after the offset and scale of the albedo or the normal map."""
     offset, scale = (np.array(values[f"{map_name}_{part}"])[:, None] for part in ("offset", "scale"))
     return np.asarray((coordinates - offset) * scale)
-
-
-def world_normals(scene: SpatialScene) -> Floats:
-    """The mesh's normals in the world, (3, vertices)."""
-    return normalize(np.linalg.inv(scene.transform[:3, :3]).T @ scene.mesh.normals.T)
 
 
 def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:

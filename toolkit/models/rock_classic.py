@@ -5,9 +5,9 @@ import numpy as np
 from toolkit.arrays import Floats, normalize, saturate
 from toolkit.effects.effect import Textures
 from toolkit.errors import ShaderkitError
-from toolkit.models.rock import tiled, unpack_normal, world_normals
+from toolkit.models.rock import tiled, unpack_normal
 from toolkit.parameters import Values
-from toolkit.raster.rasterizer import apply, spatial_fragments, surface
+from toolkit.raster.rasterizer import apply, spatial_fragments, surface, world_normals
 from toolkit.raster.scenes import SpatialScene, Surface
 from toolkit.textures.sampling import sample
 

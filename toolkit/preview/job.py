@@ -76,7 +76,7 @@ def preview(
         if preset.effect.domain == "canvas":
             paint = canvas_painter(preset, cell, screenshot, line)
         elif preset.effect.domain == "overlay":
-            from toolkit.preview.overlay import overlay_painter  # it needs the readers of meshes
+            from toolkit.preview.overlay import overlay_painter  # other previews need not wait for its village
 
             paint = overlay_painter(preset, cell, model, step)
         else:

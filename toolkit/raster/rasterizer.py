@@ -204,6 +204,11 @@ def scene_triangles(scene: SpatialScene) -> Ints:
     return scene.mesh.triangles[:, [0, 2, 1] if np.linalg.det(scene.transform[:3, :3]) < 0 else [0, 1, 2]]
 
 
+def world_normals(scene: SpatialScene) -> Floats:
+    """The mesh's normals in the world, (3, vertices)."""
+    return normalize(np.linalg.inv(scene.transform[:3, :3]).T @ scene.mesh.normals.T)
+
+
 def spatial_fragments(scene: SpatialScene, world: Floats, cull: Cull = "back") -> Fragments:
     """The fragments of the scene's mesh with its vertices at `world`, (3, vertices)."""
     clip = apply(projection_matrix(scene) @ view_matrix(scene), world)

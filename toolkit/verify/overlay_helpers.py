@@ -8,7 +8,7 @@ import numpy as np
 
 from toolkit.arrays import Bools, Floats, linear_to_srgb
 from toolkit.builder.record import Record
-from toolkit.effects.effect import prefix_of
+from toolkit.effects.effect import prefix_of, prefixed
 from toolkit.emulator.godot.spatial import draw_spatial, projected
 from toolkit.emulator.unity.programs import UnityShader
 from toolkit.emulator.unity.spatial import MIRROR, attributes_of, view_of
@@ -20,7 +20,7 @@ from toolkit.parameters import Values
 from toolkit.raster.rasterizer import apply, projection_matrix, rasterize, view_matrix
 from toolkit.raster.scenes import SpatialScene
 from toolkit.snow.shelter_map import STEPS, ShelterMap
-from toolkit.targets.unity.reading import OPENGL, USUAL, with_level
+from toolkit.targets.unity.reading import OPENGL, USUAL, with_component
 from toolkit.textures.lattice import uniform
 from toolkit.verify import probes
 from toolkit.verify.levels import CUTOUT, wavy_shelter
@@ -85,16 +85,9 @@ def _flake_fault(corners: Callable[[Values, Floats], Floats]) -> str:
     if seen.mean() < 0.2 or not np.all((later - free).mean(1)[seen, 1] < -0.01):
         return "draws no flakes that fall."
     x, y, z = free.mean(1).T
-    column, row = np.floor(
-        ((x, z) - y * np.reshape(SLANT, (2, 1)) - np.reshape(shelter.corner, (2, 1))) / shelter.texel
-    )
     landing = np.pad(shelter.heights, 1, constant_values=-np.inf)
-    above = (
-        y
-        > landing[
-            (row + 1).clip(0, len(landing) - 1).astype(int), (column + 1).clip(0, landing.shape[1] - 1).astype(int)
-        ]
-    )
+    column, row = np.floor(_in_texels(shelter, x, y, z)).astype(int) + 1
+    above = y > landing[row.clip(0, landing.shape[0] - 1), column.clip(0, landing.shape[1] - 1)]
     return "does not stop the flakes where they land." if np.sum(shown(sheltered) != (above & shown(free))) > 2 else ""
 
 
@@ -111,15 +104,18 @@ def _flakes() -> SpatialScene:
     return SpatialScene(mesh, np.eye(4), EYE, (48, 40))
 
 
-def _prefixed(level: Values, prefix: str) -> Values:
-    return {f"{prefix}_{name}": value for name, value in level.items()}
+def _in_texels(shelter: ShelterMap, x: Floats, y: Floats, z: Floats) -> Floats:
+    """Where points lie on the map, as its columns and rows."""
+    return np.asarray(
+        (np.array([x, z]) - np.outer(shelter.slant, y) - np.reshape(shelter.corner, (2, 1))) / shelter.texel
+    )
 
 
 def _godot_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], list[Capture]]:
     program = load_godot(path)
 
     def draw(shelter: ShelterMap, holes: Values) -> list[Capture]:
-        drawn = draw_spatial(program, {**_prefixed(shelter.uniforms, prefix), **holes}, _inside_out())
+        drawn = draw_spatial(program, {**prefixed(shelter.uniforms, prefix), **holes}, _inside_out())
         at = drawn.covered & ("unshaded" in program.render_modes)
         return [Capture(np.rint(255 * linear_to_srgb(drawn.albedo[at])), drawn.position[at, 1])]
 
@@ -130,7 +126,7 @@ def _godot_flakes(path: Path, prefix: str) -> Callable[[Values, Floats], Floats]
     program = load_godot(path)
 
     def corners(level: Values, drift: Floats) -> Floats:
-        vertices = projected(program, {**_prefixed(level, prefix), "drift": tuple(drift)}, _flakes())[1]["VERTEX"]
+        vertices = projected(program, {**prefixed(level, prefix), "drift": tuple(drift)}, _flakes())[1]["VERTEX"]
         return apply(EYE, vertices)[:3].T.reshape(-1, 3, 3)
 
     return corners
@@ -141,9 +137,8 @@ def _unity_heights(path: Path, prefix: str) -> Callable[[ShelterMap, Values], li
     x, y, z = apply(scene.transform, scene.mesh.positions.T)[:3]
 
     def draw(shelter: ShelterMap, holes: Values) -> list[Capture]:
-        material = with_level(Material({}, {}, frozenset()), {**shelter.uniforms, **holes}, prefix)
-        place = (x, z) - y * np.reshape(SLANT, (2, 1)) - np.reshape(shelter.corner, (2, 1))
-        u, v = place / (shelter.texel * np.reshape(shelter.heights.shape[::-1], (2, 1)))
+        material = with_component(Material({}, {}, frozenset()), {**shelter.uniforms, **holes}, prefix)
+        u, v = _in_texels(shelter, x, y, z) / np.reshape(shelter.heights.shape[::-1], (2, 1))
         results = []
         for platform in (USUAL, OPENGL):
             each = Draw(shader, shader.passes[0], material, platform, view_of(scene), {})
@@ -165,7 +160,7 @@ def _unity_flakes(path: Path, prefix: str) -> Callable[[Values, Floats], Floats]
     to_world = np.linalg.inv(projection_matrix(scene) @ view_matrix(scene))
 
     def corners(level: Values, drift: Floats) -> Floats:
-        material = with_level(Material({"_Drift": (*drift, 0)}, {}, frozenset()), level, prefix)
+        material = with_component(Material({"_Drift": (*drift, 0)}, {}, frozenset()), level, prefix)
         view = {"unity_MatrixV": view_matrix(scene) @ MIRROR}
         each = Draw(shader, shader.passes[0], material, OPENGL, view_of(scene), material.global_textures, view)
         x, y, _, w = each.vertices(streams)["SV_POSITION0"]

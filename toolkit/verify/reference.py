@@ -23,6 +23,7 @@ from toolkit.raster.rasterizer import (
     node_to_world,
     spatial_fragments,
     surface,
+    world_normals,
 )
 from toolkit.raster.scenes import CanvasScene, SpatialScene, Surface
 from toolkit.targets.portability import own_span, reference_program
@@ -130,7 +131,7 @@ def _overlay(program: tree.Program, uniforms: dict[str, Value], scene: SpatialSc
 def _surface(effect: Effect, program: tree.Program, uniforms: dict[str, Value], scene: SpatialScene) -> Surface:
     mesh, basis = scene.mesh, scene.transform[:3, :3]
     assert mesh.uvs is not None and mesh.uvs2 is not None and mesh.colors is not None and mesh.tangents is not None
-    position, normal = apply(scene.transform, mesh.positions.T)[:3], normalize(np.linalg.inv(basis).T @ mesh.normals.T)
+    position, normal = apply(scene.transform, mesh.positions.T)[:3], world_normals(scene)
     streams = {"position": position, "normal": normal, "local_position": mesh.positions.T, "uv": mesh.uvs.T}
     streams |= {"local_normal": mesh.normals.T, "uv2": mesh.uvs2.T, "color": mesh.colors.T}
     same = {"origin": scene.transform[:3, 3:], "up": basis[:, 1:2], "front": basis[:, 2:], "time": [scene.time]}

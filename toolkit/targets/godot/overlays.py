@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from toolkit.arrays import srgb_to_linear
+from toolkit.effects.effect import prefixed
 from toolkit.emulator.godot import Uniforms, draw_spatial
 from toolkit.language.godot import load_godot
 from toolkit.language.tree import Program
@@ -43,7 +44,7 @@ def draw_both(
     program: Program, host: Program, prefix: str, inputs: Uniforms, scene: SpatialScene
 ) -> dict[str, Surface]:
     own = draw_spatial(program, inputs, scene)
-    given = {f"{prefix}_{name}": value for name, value in {**inputs, **scene.level}.items()}
+    given = prefixed({**inputs, **scene.level}, prefix)
     included = draw_spatial(host, {}, replace(scene, level=given))
     if scene.level.get("cutout_level"):  # a game's shader cuts its own holes
         included = replace(included, alpha=included.alpha * (np.asarray(own.alpha) > 0))

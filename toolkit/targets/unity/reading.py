@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.effects.effect import Effect, prefix_of
+from toolkit.effects.effect import Effect, prefix_of, prefixed
 from toolkit.emulator.unity import stages
 from toolkit.emulator.unity.canvas import draw_canvas
 from toolkit.emulator.unity.programs import Platform, UnityShader, entry, is_surface
@@ -101,7 +101,7 @@ def _every_way(
 ) -> dict[str, Floats | Surface]:
     ways: dict[str, Floats | Surface] = {}
     if effect.domain == "overlay":  # it has one pass
-        material = with_level(material, scene.level, prefix_of(effect.name))
+        material = with_component(material, scene.level, prefix_of(effect.name))
         platforms = (USUAL, OPENGL) if np.linalg.det(scene.transform) < 0 else (USUAL,)
         return {str(platform): draw_spatial(shader, material, scene, platform)[""] for platform in platforms}
     if isinstance(scene, CanvasScene):
@@ -119,9 +119,9 @@ def _every_way(
     return ways
 
 
-def with_level(material: stages.Material, level: Values, prefix: str) -> stages.Material:
+def with_component(material: stages.Material, level: Values, prefix: str) -> stages.Material:
     """With the globals that an overlay's component sets, and the holes that it copies from the material beneath."""
-    given = {f"{prefix}_{name}": value for name, value in level.items()}
+    given = prefixed(level, prefix)
     maps = {name: value for name, value in given.items() if isinstance(value, Texture)}
     numbers = {name: tuple(np.ravel(given[name])) for name in given.keys() - maps.keys()}
     material = replace(material, globals={**material.globals, **numbers}, global_textures=maps)
