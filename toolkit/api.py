@@ -62,6 +62,7 @@ __all__ = [
     "remove_preset",
     "render",
     "set_preset",
+    "shore",
     "show_preset",
     "snow",
     "verify",
@@ -198,6 +199,24 @@ def normal(
     from toolkit.textures.jobs import write_normal
 
     return write_normal(Path(height), Path(output), options, PROGRESS.get())
+
+
+def shore(
+    mask: Annotated[AnyPath, Help("An image in which white is wet, and black or clear is land.", "MASK")],
+    *,
+    output: Annotated[AnyPath, _file("The .png map to write.")],
+    toward: Annotated[
+        Literal["none", "auto", "right", "bottom", "left", "top"], Help("The edge that it flows out through.")
+    ] = "auto",
+    texel: Annotated[
+        float | None, Help("Pixels of the mask to one of the map.", "PIXELS", "1, or more for a mask past 2048")
+    ] = None,
+    invert: Annotated[bool, Help("Black is wet.")] = False,
+) -> Path:
+    """Bake the distance to the shore, and the flow, for a top-down game."""
+    from toolkit.textures.jobs import write_shore
+
+    return write_shore(Path(mask), Path(output), toward, texel, invert)
 
 
 def snow(

@@ -10,7 +10,7 @@ from toolkit.words import pascal_case
 
 Kind = Literal["float", "int", "bool", "choice", "color", "vec2", "vec3", "direction", "vec4"]
 # "unity": a uniform in Unity alone. "global": one value for the whole game. "constant": fixed in the shader's text.
-# "node": a property of an overlay's node, which no shader sees.
+# "node": a property of the effect's node, which its scripts are given and no shader sees.
 Scope = Literal["material", "unity", "global", "constant", "node"]
 Value = float | int | bool | str | tuple[float, ...]
 Values = Mapping[str, Any]  # a Value by parameter name; its table fixes which kind

@@ -18,7 +18,7 @@ from toolkit.files.text import read_bytes
 from toolkit.mesh import Mesh
 from toolkit.presets.maps import Studio, sources
 from toolkit.presets.preset import Preset
-from toolkit.presets.schema import Image
+from toolkit.presets.schema import Image, Shore
 from toolkit.snow.recipe import BAKE_PATHS, Bake, input_files
 from toolkit.targets.base import Asset
 from toolkit.workers import Progress, part, silent
@@ -130,6 +130,8 @@ def _portable(recipe: object) -> object:
     """A recipe with the contents of its files in place of their paths."""
     if isinstance(recipe, Image):
         return asdict(recipe) | {"image": _content(recipe.image)}
+    if isinstance(recipe, Shore) and recipe.mask:
+        return asdict(recipe) | {"mask": _content(recipe.mask)}
     if isinstance(recipe, Bake):
         return asdict(recipe) | dict.fromkeys(BAKE_PATHS), [_content(file) for file in input_files(recipe)]
     return recipe

@@ -23,14 +23,19 @@ def digest(data: bytes) -> str:
 
 
 def fingerprint(path: Path, data: bytes) -> str:
-    """The same for two versions of a file that differ only in line ends, indentation or Godot's way of saving."""
+    """The same for two versions of a file that differ only in line ends, the style of indentation or Godot's way of saving."""
     if path.suffix in BINARY:
         return digest(data)
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")  # in a scene's strings too
     if path.suffix == ".tscn":
         with suppress(ShaderkitError, RecursionError):  # a scene that Godot could not read is just text
             return digest(json.dumps(scene_nodes(parse_resource(text, path), path.parent), sort_keys=True).encode())
-    return digest("\n".join(line.strip() for line in text.strip().splitlines()).encode())
+    lines = [line.rstrip() for line in text.strip().splitlines()]
+    if path.suffix == ".gd":  # its indentation has meaning, but editors choose the width of a step
+        margins = [len(wide) - len(wide.lstrip()) for wide in (line.expandtabs(4) for line in lines)]
+        steps = sorted(set(margins))
+        lines = [f"{steps.index(margin)} {line.strip()}" for margin, line in zip(margins, lines, strict=True)]
+    return digest("\n".join(line.strip() for line in lines).encode())
 
 
 def is_as_built(path: Path, record: Record) -> bool:

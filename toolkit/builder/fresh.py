@@ -1,6 +1,6 @@
 """What a preset gives for one folder, before anything that was tuned or edited there is taken into account."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from toolkit.builder.assets import Maker, generator
 from toolkit.builder.fingerprints import BINARY, fingerprint
 from toolkit.builder.owners import origins
 from toolkit.builder.record import MESH, Made, Record
+from toolkit.effects.effect import SHORE, SHORE_TEXEL
 from toolkit.effects.find import SIDECARS
 from toolkit.files.text import read_bytes
 from toolkit.targets import is_unity
@@ -34,7 +35,7 @@ def fresh_build(
     if loops and not is_unity(target.name) and (rollover := time_rollover(folder)):
         asset = replace(asset, values={**asset.values, **dict.fromkeys(loops, rollover)})
     kept = {last.made[name].file: reused[name] for name in reused} if last else {}
-    kept |= {name: read_bytes(folder / name) for name in _scenery(last, asset, folder)} if last else {}
+    kept |= {name: read_bytes(folder / name) for name in _scenery(last, asset, folder, reused)} if last else {}
     files = target.write(replace(asset, kept=kept), folder)
     made = {name: Made(_file_of(name, asset, files), recipe, generator()) for name, recipe in maker.recipes.items()}
     kept = {name: kept[name] for name in kept.keys() & files.keys()}
@@ -61,10 +62,12 @@ def fresh_build(
     return asset, files, record
 
 
-def _scenery(last: Record, asset: Asset, folder: Path) -> list[str]:
+def _scenery(last: Record, asset: Asset, folder: Path, reused: Container[str]) -> list[str]:
     """The demo's pictures and meshes, as far as they would come out the same."""
     same = (last.effect, last.backdrop, not last.bake) == (asset.effect, asset.backdrop, not asset.mesh)
     same &= last.values == asset.values or not asset.effect.raw  # a raw effect's line moves the backdrop's shore
+    if asset.effect.has_shore:  # the ground follows it
+        same &= SHORE in reused and last.values.get(SHORE_TEXEL) == asset.values[SHORE_TEXEL]
     if not (same and all(one.generator == generator() for one in last.made.values())):
         return []
     names = last.files.keys() - {one.file for one in last.made.values()}

@@ -108,6 +108,7 @@ command("preview", api.preview)(lambda job: _write("Drawing", job))
 command("render", api.render)(lambda job: _write("Drawing", job))
 command("noise", api.noise)(lambda job: _write("Making noise", job))
 command("normal", api.normal)(lambda job: _write("Making normals", job))
+command("shore", api.shore)(lambda job: _write("Baking", job))
 command("snow", api.snow)(lambda job: _write("Baking", job))
 
 

@@ -11,6 +11,7 @@ from toolkit.language.lexer import Token, code_tokens
 from toolkit.language.source import LocatedError, Source, Span, suggest
 
 MAIN = "effect.glsl"
+BASE = f"../{MAIN}"  # the default style's, for a style that extends it
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\n]*)".*', re.MULTILINE)
 DOMAIN_TYPES = ("Canvas", "Vertex", "Fragment", "Surface")
 
@@ -23,7 +24,14 @@ class EffectError(LocatedError):
 
 @dataclass(frozen=True, eq=False)
 class Code:
-    sources: tuple[Source, ...]  # the includes, each after those that it needs, then effect.glsl; no #include is left
+    """No #include is left in its texts."""
+
+    includes: tuple[Source, ...]  # each after those that it needs
+    mains: tuple[Source, ...]  # these see the parameters: what a style keeps of the one that it extends, then its own
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.includes + self.mains
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -72,13 +80,13 @@ class Code:
 
 def included(files: Mapping[str, Source]) -> list[str]:
     """The names of the files that make up the code, in the order in which they go into a shader."""
-    seen, order = {MAIN}, []
+    seen, order = {MAIN, BASE}, []
 
     def visit(name: str) -> None:
         source = files[name]
         for line in INCLUDE.finditer(source.text):
             if line[1] not in files or not line[1].endswith(".glsl"):
-                known = [other for other in files if other.endswith(".glsl") and other != MAIN]
+                known = [other for other in files if other.endswith(".glsl") and other not in (MAIN, BASE)]
                 hint = suggest(line[1], known, "Put it beside effect.glsl, or in shaderkit-effects/include/.")
                 raise EffectError(Span(source, *line.span(1)), f"there is no include called {line[1]!r}.", hint)
             if line[1] not in seen:
@@ -86,9 +94,21 @@ def included(files: Mapping[str, Source]) -> list[str]:
                 visit(line[1])
         order.append(name)
 
-    visit(MAIN)
-    return order
+    mains = [BASE, MAIN] if BASE in files else [MAIN]
+    for name in mains:
+        visit(name)
+    return [name for name in order if name not in mains] + mains
 
 
 def read_code(files: Mapping[str, Source]) -> Code:
-    return Code(tuple(Source(files[name].name, INCLUDE.sub("", files[name].text)) for name in included(files)))
+    sources = {name: Source(files[name].name, INCLUDE.sub("", files[name].text)) for name in included(files)}
+    main, base = sources.pop(MAIN), sources.pop(BASE, None)
+    return Code((*sources.values(),), (_without_shade(base), main) if base else (main,))
+
+
+def _without_shade(source: Source) -> Source:
+    """Its other lines keep their numbers."""
+    if not (tokens := Code((), (source,)).declarations.get("shade")):
+        return source
+    start, end, text = tokens[0].span.start, tokens[-1].span.end, source.text
+    return Source(source.name, text[:start] + "\n" * text.count("\n", start, end) + text[end:])

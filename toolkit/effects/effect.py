@@ -16,7 +16,9 @@ from toolkit.textures.sampling import Texture
 
 Textures = Mapping[str, Texture]
 MANIFEST = "effect.toml"
+BASE_MANIFEST = f"../{MANIFEST}"
 SNOW_MASK = "snow_mask"  # a surface effect with this map can have its shelter baked
+SHORE, SHORE_TEXEL = "shore", "shore_texel"  # a data map that is baked from a shape, and the pixels to one of its texels
 USUAL_LINE_DEPTH = 200
 NAME = re.compile(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*")  # that a shader can have
 # The functions whose use decides what a wrapper holds: first those that a domain offers, then those that it calls.
@@ -47,6 +49,7 @@ class Map:
     unity_name: str
     repeat: bool = True
     mipmaps: bool = True
+    nearest: bool = False
     optional: bool = False  # white, or flat, where there is none
     srgb: bool = False  # the engine decodes it to linear light, as for a colour on a surface
     alpha: Literal["opacity", "height", "none"] = "opacity"  # what a colour's alpha holds
@@ -55,7 +58,7 @@ class Map:
 
     def texture(self, pixels: Floats) -> Texture:
         normal = self.kind == "normal"
-        return Texture(pixels, repeat=self.repeat, mipmaps=self.mipmaps, srgb=self.srgb, normal_map=normal)
+        return Texture(pixels, self.repeat, self.nearest, self.mipmaps, srgb=self.srgb, normal_map=normal)
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,10 @@ class Effect:
     @property
     def has_shelter(self) -> bool:
         return self.domain == "surface" and any(image.name == SNOW_MASK for image in self.maps)
+
+    @property
+    def has_shore(self) -> bool:
+        return SHORE_TEXEL in self.defaults and any((image.name, image.kind) == (SHORE, "data") for image in self.maps)
 
     @cached_property
     def code(self) -> Code:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from toolkit.effects.effect import MANIFEST, Effect
+from toolkit.effects.code import BASE, MAIN
+from toolkit.effects.effect import BASE_MANIFEST, MANIFEST, Effect
 from toolkit.effects.manifest import read_effect
 from toolkit.effects.templates import EXPORT
 from toolkit.errors import ShaderkitError, unknown
@@ -66,8 +67,10 @@ def all_effects(near: Sequence[Path] = ()) -> Iterator[Effect]:
 
 def _read(name: str, style: str, top: Path, folder: Path) -> Effect:
     paths = {MANIFEST: folder / MANIFEST}
+    if folder != top and (top / MAIN).is_file():
+        paths |= {BASE_MANIFEST: top / MANIFEST, BASE: top / MAIN}
     for place in (EXPORT / "include", top.parent / "include", top, folder):
-        paths |= {file.name: file for file in place.glob("*.glsl") if place == folder or file.name != "effect.glsl"}
+        paths |= {file.name: file for file in place.glob("*.glsl") if place == folder or file.name != MAIN}
     for part, inner in ((inner.name.lower(), inner) for inner in folder.iterdir()):
         for file in inner.glob("[!.]*") if any(part in parts for parts in SHIPPED.values()) else ():
             if file.suffix in (suffixes := SHIPPED_SUFFIXES[part[:5]]):

@@ -1,15 +1,15 @@
 """Reads effect.toml, and reports each mistake in it at its line."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from toolkit.effects.code import MAIN, EffectError, included
-from toolkit.effects.effect import MANIFEST, NAME, SNOW_MASK, Effect, Map, prefix_of
+from toolkit.effects.code import BASE, MAIN, EffectError, included
+from toolkit.effects.effect import BASE_MANIFEST, MANIFEST, NAME, SNOW_MASK, Effect, Map, prefix_of
 from toolkit.effects.templates import EXPORT
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.files.toml import key_line, parse_toml
@@ -25,7 +25,7 @@ MOST_ROWS = 256  # of parameters, and of maps
 MOST_CHOICES = 7  # that Unity's inspector can list
 # Each key's type, or the words that it may be.
 KEYS = {"description": str, "domain": DOMAINS, "raw": bool, "targets": list, "neutral": dict}
-KEYS |= {"parameters": dict, "maps": dict}
+KEYS |= {"extend": ("default",), "parameters": dict, "maps": dict}
 # The kind of parameter that can play each role.
 ROLES = dict.fromkeys(("line", "reach", "focus", "grid", "loop", "level", "fade", "fine"), "float")
 ROLES |= {"area": "vec4", "tiling": "vec2"}
@@ -34,7 +34,7 @@ PARAMETER_KEYS |= dict.fromkeys(("meaning", "group", "keyword", "unity_name"), s
 PARAMETER_KEYS |= dict.fromkeys(("range", "test_range", "choices"), list) | {"bounded": bool, "featured": bool}
 MAP_KEYS = {"kind": ("color", "normal", "data"), "alpha": ("opacity", "height", "none"), "noise": dict}
 MAP_KEYS |= dict.fromkeys(("meaning", "image", "unity_name"), str)
-MAP_KEYS |= dict.fromkeys(("repeat", "mipmaps", "optional"), bool)
+MAP_KEYS |= dict.fromkeys(("repeat", "mipmaps", "nearest", "optional"), bool)
 OTHER_WORDS = {"textures": "maps", "uniforms": "parameters"}
 TYPES = {str: "text in quotes", bool: "true or false", list: "a list in square brackets", dict: "a table"}
 PATTERNS = {
@@ -58,7 +58,11 @@ def read_effect(name: str, style: str, files: Mapping[str, Source], built_in: bo
         raise EffectError(_line_span(source, error.line or 1), error.cause, error.hint) from error
     _checked(source, "", table, KEYS, "domain")
     domain, raw = table["domain"], table.get("raw", False)
-    rows = _parameters(source, table)
+    if "extend" in table:
+        base = _base(name, source, files, domain)
+    else:
+        base, files = None, {key: file for key, file in files.items() if key not in (BASE, BASE_MANIFEST)}
+    rows = _parameters(source, table, base.parameters if base else ())
     for row in _domain_parameters(domain) if domain != "canvas" or not raw else ():
         own = rows.setdefault(row.name, row)
         with _at(source, f"parameters.{row.name}"):
@@ -73,7 +77,8 @@ def read_effect(name: str, style: str, files: Mapping[str, Source], built_in: bo
                     f"every {domain} effect has {row.name}, as another kind of parameter.", "Rename it."
                 )
     maps = [_map(source, key, entry, domain) for key, entry in _rows(source, table, "maps", MAP_KEYS, "kind")]
-    _check_node_scope(source, rows, domain)
+    maps = [*{image.name: image for image in (*(base.maps if base else ()), *maps)}.values()]
+    _check_node_scope(source, rows, domain, files)
     if domain == "overlay":
         rows, maps = _as_overlay(source, table, f"_{pascal_case(prefix_of(name))}", rows, maps)
     _check_together(source, rows, maps)
@@ -97,6 +102,18 @@ def read_effect(name: str, style: str, files: Mapping[str, Source], built_in: bo
     return Effect(
         name, style, built_in, domain, description, raw, tuple(targets), (*rows.values(),), (*maps,), neutral, kept
     )
+
+
+def _base(name: str, source: Source, files: Mapping[str, Source], domain: str) -> Effect:
+    with _at(source, "extend"):
+        if BASE not in files:
+            raise ShaderkitError("only a further style can extend the default one.", "Take extend out.")
+    shared = {key: file for key, file in files.items() if "/" not in key}
+    base = read_effect(name, "default", shared | {MANIFEST: files[BASE_MANIFEST], MAIN: files[BASE]})
+    with _at(source, "domain"):
+        if base.domain != domain:
+            raise ShaderkitError(f"the style that it extends has the domain {base.domain}.")
+    return base
 
 
 @cache
@@ -167,8 +184,8 @@ def _rows(
         yield name, _checked(source, f"{part}.{name}.", entry, keys, needed)
 
 
-def _parameters(source: Source, table: Mapping[str, Any]) -> dict[str, Parameter]:
-    rows, group = {}, "Parameters"
+def _parameters(source: Source, table: Mapping[str, Any], inherited: Iterable[Parameter] = ()) -> dict[str, Parameter]:
+    rows, group = {row.name: row for row in inherited}, "Parameters"
     entries = dict(_rows(source, table, "parameters", PARAMETER_KEYS, "default"))
     for name, entry in entries.items():
         group = entry.get("group", group)  # it holds until the next
@@ -234,11 +251,16 @@ def _map(source: Source, name: str, entry: dict[str, Any], domain: str) -> Map:
     return Map(name, **{"unity_name": f"_{pascal_case(name)}", **entry, "meaning": meaning, "image": image}, srgb=srgb)
 
 
-def _check_node_scope(source: Source, rows: Mapping[str, Parameter], domain: str) -> None:
+def _check_node_scope(source: Source, rows: Mapping[str, Parameter], domain: str, files: Mapping[str, Source]) -> None:
     for row in (row for row in rows.values() if row.scope == "node"):
         with _at(source, f"parameters.{row.name}.scope"):
-            if not any(row.name == given.name for given in _domain_parameters(domain)):
-                raise ShaderkitError(f"no node has the property {row.name}.", "Take its scope out.")
+            mark = f"${{{row.name}}}"
+            if row.kind in ("color", *LENGTHS):
+                raise ShaderkitError("a node's parameter is a number, a switch or a choice.", "Take its scope out.")
+            if not any(row.name == given.name for given in _domain_parameters(domain)) and not any(
+                mark in file.text for file in files.values()
+            ):
+                raise ShaderkitError(f"no node has the property {row.name}.", f"Write {mark} in a script.")
 
 
 def _as_overlay(

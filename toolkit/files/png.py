@@ -59,6 +59,10 @@ def encode_png(pixels: Floats | Ints, bits: int = 8, progress: Progress = silent
     )
 
 
+def png_size(data: bytes) -> tuple[int, int]:
+    return struct.unpack_from(">II", data, len(SIGNATURE) + 8)
+
+
 def _chunk(name: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib_ng.crc32(data, zlib_ng.crc32(name)))
 

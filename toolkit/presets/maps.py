@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from toolkit.arrays import Floats, linear_to_srgb, mix, saturate
+from toolkit.effects.effect import SHORE
 from toolkit.files.heights import Heights, read_heights
 from toolkit.files.images import read_upright
-from toolkit.presets.preset import Preset
-from toolkit.presets.schema import Image
+from toolkit.presets.preset import Preset, Recipe
+from toolkit.presets.schema import Image, Shore
+from toolkit.scenery.coasts import coast_mask
 from toolkit.textures.noise import Noise, make_noise
 from toolkit.textures.normals import fitting_edges, normal_map
+from toolkit.textures.shore import bake_shore, map_size, read_mask
 from toolkit.textures.stone import Stone, StoneMaps, make_stone
 from toolkit.textures.terraces import unterraced_art
-
-Recipe = Noise | Stone | Image
 
 
 def sources(preset: Preset) -> dict[str, dict[str, Recipe]]:
@@ -25,6 +26,8 @@ def sources(preset: Preset) -> dict[str, dict[str, Recipe]]:
         own = textures.get(image.name)
         if image.kind == "normal" and not own and "height" in textures:
             found[image.name] = {"slope": textures["height"]}
+        elif own and image.name == SHORE and preset.effect.has_shore:
+            found[image.name] = {"shore": own}
         elif own or not image.optional:
             source = own or textures["stone"]
             found[image.name] = {"picture" if (image.kind, image.alpha) == ("color", "opacity") else image.kind: source}
@@ -62,6 +65,11 @@ class Studio:
                 return _with_alpha(_color(image), read_upright(image.image)[..., 3])
             case {"color": Stone() as stone} | {"picture": Stone() as stone}:
                 return self._stone(stone).albedo
+            case {"shore": Image() as image}:
+                return read_upright(image.image)[..., :3]
+            case {"shore": Shore() as shore}:
+                cover = read_mask(shore.mask) if shore.mask else coast_mask(shore.shape)
+                return bake_shore(cover, map_size(cover, shore.texel), shore.toward) / np.float32(255)
             case {"normal": Image() as image}:
                 return _normals(image)
             case {"normal": Stone() as stone}:

@@ -6,19 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from toolkit.effects.effect import SNOW_MASK, Effect
+from toolkit.effects.effect import SHORE, SHORE_TEXEL, SNOW_MASK, Effect
 from toolkit.effects.find import effect_folders, find_effect
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.parameters import Values
 from toolkit.paths import composed
 from toolkit.presets.find import is_built_in, name_of
 from toolkit.presets.layers import Layer, bare_keys, read_chain
-from toolkit.presets.schema import BACKDROP, DATA_IMAGE, Image, options, texture_tables, unknown_key
+from toolkit.presets.schema import BACKDROP, DATA_IMAGE, SHORE_OPTIONS, Image, Shore, options, texture_tables, unknown_key
 from toolkit.snow.recipe import BAKE_SOURCES, Bake
 from toolkit.textures.noise import NOISE_PARAMETERS, Noise, noise_from_table
 from toolkit.textures.stone import Stone
 
 CHOOSERS = ("extend", "effect", "style")
+Recipe = Noise | Stone | Shore | Image
 
 
 class Given(NamedTuple):
@@ -36,7 +37,7 @@ class Preset:
     effect: Effect
     backdrop: str
     values: Values  # every parameter of the effect
-    textures: Mapping[str, Noise | Stone | Image]  # by the name of the table under [textures]
+    textures: Mapping[str, Recipe]  # by the name of the table under [textures]
     bake: Bake | None
     given: Mapping[str, Given]  # by key: what is not left at its default
     origins: tuple[str, ...]  # its own file, then those that it extends
@@ -49,6 +50,7 @@ class Preset:
     def inputs(self) -> list[Path]:
         """The user's own images and meshes that it names, and the files that those meshes use."""
         images = [texture.image for texture in self.textures.values() if isinstance(texture, Image)]
+        images += [texture.mask for texture in self.textures.values() if isinstance(texture, Shore) and texture.mask]
         if not self.bake:
             return images
         from toolkit.files.meshes import used_files  # most jobs have no mesh, and need not wait for its readers
@@ -83,7 +85,7 @@ def resolve(
         return given[key].value if key in given else default
 
     values = {row.name: value(row.name, row.default) for row in effect.parameters}
-    textures, bake = _textures(effect, given), _bake(given)
+    textures, bake = _textures(effect, given, values), _bake(given)
     if effect.has_shelter and SNOW_MASK in textures and "mask" not in given:
         values["mask"] = "uv"  # or the mask would ship and do nothing
     with top.blamed():
@@ -97,13 +99,15 @@ def resolve(
 
 
 def displaces(new: str, old: str) -> bool:
-    """Whether one key makes another void: an image and a noise for one map, two things to bake, or two masks."""
+    """Whether one key makes another void: an image and a noise for one map, two things to bake, two shores or two masks."""
     (table, _, name), (old_table, _, old_name) = new.rpartition("."), old.rpartition(".")
     if table != old_table:
         return {table, old_table} == {"bake", f"textures.{SNOW_MASK}"}
     if table == "bake":
         return name != old_name and name in BAKE_SOURCES and old_name in BAKE_SOURCES
     names = {name, old_name}
+    if table == f"textures.{SHORE}" and names <= SHORE_OPTIONS.keys():
+        return name != old_name
     return bool(table and names & DATA_IMAGE.keys() and any(row.name in names for row in NOISE_PARAMETERS))
 
 
@@ -155,14 +159,16 @@ def _table(given: Mapping[str, Given], name: str) -> dict[str, Any]:
     return {key.removeprefix(f"{name}."): given[key].value for key in given if key.startswith(f"{name}.")}
 
 
-def _textures(effect: Effect, given: Mapping[str, Given]) -> dict[str, Noise | Stone | Image]:
-    textures: dict[str, Noise | Stone | Image] = {}
+def _textures(effect: Effect, given: Mapping[str, Given], values: Values) -> dict[str, Recipe]:
+    textures: dict[str, Recipe] = {}
     maps = {image.name: image for image in effect.maps}
     for name in texture_tables(effect):
         table, image = _table(given, f"textures.{name}"), maps.get(name)
         is_noise = not table.keys().isdisjoint(row.name for row in NOISE_PARAMETERS)
         if name == "stone":
             textures[name] = Stone(**table)
+        elif name == SHORE and effect.has_shore and "image" not in table:
+            textures[name] = Shore(values[SHORE_TEXEL], values.get("toward", "none"), **table)
         elif "image" in table or (image and image.image and not is_noise):
             textures[name] = Image(**{"image": image and image.image, **table})
         elif image and image.kind == "data" and (is_noise or not (table or image.optional)):

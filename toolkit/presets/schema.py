@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from toolkit.effects.effect import Effect, Map
+from toolkit.effects.effect import SHORE, Effect, Map
 from toolkit.effects.find import all_effects
 from toolkit.errors import ShaderkitError, nearest
 from toolkit.files.channels import CHANNELS
@@ -14,6 +14,7 @@ from toolkit.files.images import MAX_SIDE, Size, parse_size
 from toolkit.files.raw import BYTE_ORDERS
 from toolkit.parameters import LARGEST, Parameter, Value
 from toolkit.paths import typed_path
+from toolkit.scenery.coasts import COASTS
 from toolkit.scenery.landscapes import MOODS
 from toolkit.snow.recipe import BAKE_PARAMETERS
 from toolkit.textures.noise import NOISE_PARAMETERS, SEED
@@ -36,6 +37,16 @@ class Image:
     raw_size: Size | None = None
     byte_order: str = "auto"
     height_in_alpha: bool = False
+
+
+@dataclass(frozen=True)
+class Shore:
+    """A shore's map, baked from a built-in shape or from the user's mask."""
+
+    texel: float
+    toward: str
+    shape: str = COASTS[0]
+    mask: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -110,6 +121,11 @@ DATA_IMAGE = PICTURE | {"channel": CHANNEL, "raw_size": RAW_SIZE} | _options([BY
 HEIGHT_IN_ALPHA = _options([Parameter("height_in_alpha", "bool", False, "Whether its alpha is the stone's height")])
 NORMAL_IMAGE = PICTURE | _options([replace(GREEN, meaning="Which way the image's green points: down for DirectX")])
 HEIGHT_IMAGE = DATA_IMAGE | _options([replace(DEPTH, meaning=f"{DEPTH.meaning}, if the normal map is made from it")])
+SHORE_OPTIONS = {
+    "shape": _option(Parameter("shape", "choice", COASTS[0], "A built-in shape to bake", choices=COASTS)),
+    "mask": _path("mask", "Your own mask to bake, in which white is wet"),
+    "image": _path("image", "A map that `shaderkit shore` has baked"),
+}
 BAKE_OPTIONS = {
     "mesh": _path("mesh", "The mesh to bake and ship: OBJ, glTF, GLB, PLY or STL"),
     "heightmap": _path("heightmap", "The heightmap to bake, which ships as a mesh"),
@@ -127,6 +143,8 @@ def texture_tables(effect: Effect) -> dict[str, dict[str, Key]]:
     """The tables under [textures]. A colour or normal map for which no image is named shows the generated stone."""
 
     def table(image: Map) -> dict[str, Key]:
+        if image.name == SHORE and effect.has_shore:
+            return SHORE_OPTIONS
         if image.kind == "color":
             return PICTURE | (HEIGHT_IN_ALPHA if image.alpha != "opacity" else {})
         return NORMAL_IMAGE if image.kind == "normal" else noise_options(image.noise) | DATA_IMAGE

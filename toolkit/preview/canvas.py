@@ -7,13 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from toolkit.arrays import Floats, Ints, mix, smoothstep
+from toolkit.effects.effect import SHORE, SHORE_TEXEL
 from toolkit.files.images import Size
 from toolkit.presets.maps import make_maps
 from toolkit.presets.preset import Preset
 from toolkit.preview.pictures import FRAME_SECONDS, levels, resized
+from toolkit.preview.playing import find_play
 from toolkit.preview.shading import shading
 from toolkit.raster.scenes import CanvasScene
 from toolkit.scenery.backdrops import make_backdrop
+from toolkit.scenery.coasts import make_ground
 from toolkit.targets.godot.helpers import draw_with_helpers
 from toolkit.targets.godot.scenes import DEMO_LINE, DEMO_SIZE
 from toolkit.workers import Progress, thread_map
@@ -29,7 +32,11 @@ def canvas_painter(
     effect, values, usual = preset.effect, dict(preset.values), DEMO_LINE / DEMO_SIZE[1]
     if line is None:
         line = effect.value_of("line", values, usual) if effect.raw else usual
-    if screenshot is None:
+    maps = make_maps(preset, LARGEST_MAP)
+    whole = np.multiply(maps[SHORE].shape[1::-1], values[SHORE_TEXEL]) if effect.has_shore else None
+    if whole is not None:
+        zoom = float(max(size / whole))
+    elif screenshot is None:
         zoom = size[0] / DEMO_SIZE[0]
     else:
         zoom = max(size[0] / screenshot.shape[1], size[1] / screenshot.shape[0])
@@ -41,19 +48,32 @@ def canvas_painter(
     zoom, (width, height) = zoom * enlarged, (round(side * enlarged) for side in size)
     row = round(line * height / (dot or 1)) * (dot or 1)
 
-    if screenshot is None:
-        backdrop = make_backdrop(preset.backdrop, (width, height), row, zoom)
-    else:
+    if screenshot is not None:
         backdrop = np.ones((height, width, 4), np.float32)
         backdrop[..., :3] = resized(levels(screenshot), (width, height)) / np.float32(255)
+    elif whole is not None:
+        across, down = np.maximum(np.rint(whole * zoom), (width, height)).astype(int).tolist()
+        backdrop = make_ground(preset.backdrop, maps[SHORE], values[SHORE_TEXEL], (across, down))[:height, :width]
+    else:
+        backdrop = make_backdrop(preset.backdrop, (width, height), row, zoom)
     depth = line if effect.raw else effect.line_depth(values)  # a raw effect's node covers the screen
     top = 0 if effect.raw else row / zoom - depth
     # The picture shows the line wherever in the world it is.
     values |= dict.fromkeys(effect.playing("line"), depth) | {"world_space": False}
-    rect = (0, top, width / zoom, height / zoom - top)
+    rect = (0, top, width / zoom, height / zoom - top) if whole is None else (0, 0, *whole.tolist())
     scene = CanvasScene(backdrop, rect, zoom=zoom, ambient=None if effect.raw else (1, 1, 1))
-    program, material = shading(preset, values, make_maps(preset, LARGEST_MAP))
-    return lambda time: resized(levels(draw_with_helpers(program, material, replace(scene, time=time))), size)
+    program, material = shading(preset, values, maps)
+    play = find_play(preset, scene, top + depth, maps)
+
+    def paint(time: float) -> Ints:
+        moment = play(time)
+        now = replace(scene, backdrop=moment.backdrop, time=time)
+        picture = draw_with_helpers(program, {**material, **moment.uniforms}, now)
+        if moment.front is not None:
+            picture = moment.front + picture * (1 - moment.front[..., 3:])
+        return resized(levels(picture), size)
+
+    return paint
 
 
 def loop(paint: Callable[[float], Ints], start: float, count: int, progress: Progress) -> list[Ints]:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from toolkit.effects.code import EffectError
-from toolkit.effects.effect import Effect, prefix_of
+from toolkit.effects.effect import SHORE, SHORE_TEXEL, Effect, prefix_of
 from toolkit.effects.find import SHIPPED
 from toolkit.effects.templates import PLACEHOLDER, expand, fill
 from toolkit.errors import ShaderkitError
+from toolkit.files.png import png_size
 from toolkit.language.rename import renamed
 from toolkit.language.source import Source, Span, suggest
 from toolkit.parameters import Parameter
@@ -20,6 +21,7 @@ from toolkit.words import pascal_case
 STRUCTS = "Paint|Meter|Canvas|Vertex|Fragment|Surface|Coat"
 TYPE = rf"(?:void|bool|u?int|float\w*|[biu]?vec\d|mat\d|sampler2D|struct|{STRUCTS})"
 DECLARED, OUTERMOST = re.compile(rf"\b{TYPE} (\w+)"), re.compile(rf"(?m)^(?:varying |flat |uniform )*{TYPE} (\w+)")
+ROOT_SCRIPT = re.compile(r"(?m)^extends ColorRect\b|: *MonoBehaviour\b")  # fits the root of a canvas scene or prefab
 Text = TypeVar("Text")
 NUMBERS = {"PI": "3.1415927", "TAU": "6.2831853", "E": "2.7182818"}  # only Godot 4 has these
 
@@ -31,6 +33,11 @@ def template_flags(asset: Asset, target: str) -> set[str]:
     facts = {
         "lambert": asset.values.get("lighting") == "lambert",
         "mesh": asset.mesh,
+        "script": any(
+            ROOT_SCRIPT.search(file.text)
+            for key, file in asset.effect.files.items()
+            if key in (f"{part}/NAME.{suffix}" for part in SHIPPED[target] for suffix in ("gd", "cs"))
+        ),
         "converts_colors": is_godot4_3d and not flags & {"raw", "fragment.srgb"},
         "global_colors": is_godot4_3d and any(row.kind == "color" for row in asset.effect.globals(target)),
     }
@@ -62,9 +69,22 @@ def names_of(asset: Asset) -> dict[str, str]:
 
 
 def node_values(asset: Asset) -> dict[str, str]:
-    """The placeholders for the properties of an overlay's node, as GDScript and C# both write them."""
-    values = {row.name: asset.values[row.name] for row in asset.effect.parameters if row.scope == "node"}
-    return {name: str(value).lower() if isinstance(value, bool) else number(value) for name, value in values.items()}
+    """The placeholders for the properties of the effect's node, as GDScript and C# both write them."""
+
+    def written(row: Parameter, value: Any) -> str:
+        if row.choices:
+            return str(row.choices.index(value))
+        return number(value) if row.kind == "float" else str(value).lower()
+
+    return {row.name: written(row, asset.values[row.name]) for row in asset.effect.parameters if row.scope == "node"}
+
+
+def shore_size(asset: Asset) -> tuple[int, int] | None:
+    """The pixels of the world that its shore's map covers, if it has one."""
+    if not (asset.effect.has_shore and SHORE in asset.images):
+        return None
+    width, height = (max(round(side * asset.values[SHORE_TEXEL]), 1) for side in png_size(asset.images[SHORE]))
+    return width, height
 
 
 def with_prefix(text: str, prefix: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from toolkit.effects.code import MAIN, EffectError
+from toolkit.effects.code import BASE, MAIN, EffectError
 from toolkit.effects.effect import MANIFEST, Effect
 from toolkit.effects.manifest import key_span
 from toolkit.effects.rules import check_text
@@ -111,7 +111,7 @@ def _located(effect: Effect, target: str) -> Iterator[None]:
         yield
     except LocatedError as error:
         span, cause, hint = own_span(effect, error.span), re.sub(r", on line \d+", "", error.cause), error.hint
-        name, is_include = span.text, span.source not in (effect.files[MANIFEST], effect.files[MAIN])
+        name, is_include = span.text, span.source not in map(effect.files.get, (MANIFEST, MAIN, BASE))
         is_own = name in effect.defaults or any(name == image.name for image in effect.maps)
         if is_own and is_include and error.span.text.endswith("_"):
             cause, hint = f"an include cannot read '{name}', since effects share it.", "Pass it in as an argument."

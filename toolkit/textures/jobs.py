@@ -1,4 +1,4 @@
-"""Noise and normal maps, from options to files."""
+"""Noise, normal maps and shores, from options to files."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from toolkit.files.heights import Heights, read_heights
 from toolkit.files.images import encode_image, output_bits, parse_size
 from toolkit.files.png import quantize
 from toolkit.options import NoiseOptions, NormalOptions
-from toolkit.parameters import Values, check_values
+from toolkit.parameters import Parameter, Values, check_values
 from toolkit.textures.filters import blur
 from toolkit.textures.noise import lattices, make_noise, noise_from_table
 from toolkit.textures.normals import (
@@ -25,10 +25,16 @@ from toolkit.textures.normals import (
     normal_pixels,
     sprite_falls,
 )
+from toolkit.textures.shore import SIDES, TOWARD, bake_shore, map_size, read_mask
 from toolkit.textures.terraces import unterraced_art
 from toolkit.workers import Progress, part
 
 OUT_OF_LINE = -1  # far enough from any level that smoothing passes it over
+USUAL_SHORE = 2048  # texels a side, at most
+SHORE_PARAMETERS = (
+    Parameter("toward", "choice", "auto", "", choices=TOWARD),
+    Parameter("texel", "float", 1.0, "", 1 / 64, 1024),
+)
 
 
 def write_noise(output: Path, options: NoiseOptions, progress: Progress) -> Path:
@@ -71,6 +77,21 @@ def write_normal(height: Path, output: Path, options: NormalOptions, progress: P
     heights = read_heights(height, None if raw_size is None else parse_size(raw_size, "raw size"), byte_order, channel)
     pixels = _relief(height, heights, given, depth, part(progress, 0, 0.5))
     write_files({output: encode_image(pixels, output, bits, part(progress, 0.5, 1))})
+    return output
+
+
+def write_shore(mask: Path, output: Path, toward: str, texel: float | None, invert: bool) -> Path:
+    values: Values = check_values(SHORE_PARAMETERS, {"toward": toward, "texel": 1 if texel is None else texel})
+    if output.suffix.lower() != ".png":
+        raise ShaderkitError(f"cannot write a shore as '{output.suffix}'.", "End the name in .png.", output)
+    if is_among(output, [mask]):
+        raise ShaderkitError("the shore would replace its own mask.", "Give it another name.", output)
+    cover = read_mask(mask, invert)
+    pixels = bake_shore(cover, map_size(cover, texel or max(max(cover.shape) / USUAL_SHORE, 1)), values["toward"])
+    if values["toward"] in SIDES and (pixels[..., 1:] == 128).all():
+        cause = f"nothing can flow out at the {values['toward']}, since that edge is dry."
+        raise ShaderkitError(cause, "Name an edge that the white reaches, or --toward none.", mask)
+    write_files({output: encode_image(pixels, output)})
     return output
 
 

@@ -6,7 +6,10 @@ from typing import Any
 
 from toolkit.builder.fingerprints import fingerprint, is_as_built, scene_nodes
 from toolkit.builder.record import Record
+from toolkit.effects.effect import SHORE
 from toolkit.errors import Problem
+from toolkit.files.png import SIGNATURE
+from toolkit.files.text import read_bytes
 from toolkit.targets.base import Asset
 from toolkit.targets.godot.resources import Resource, Section, Variant, parse_resource
 from toolkit.targets.godot.scenes import canvas_scenes
@@ -58,7 +61,9 @@ def _built(path: Path, record: Record) -> bytes | None:
     """What this release writes there, if it is one of a canvas effect's scenes, but not the demo."""
     if path.suffix != ".tscn" or record.effect.domain != "canvas" or path.name.startswith("demo"):
         return None
-    asset = Asset(record.name, record.description, record.effect, {**record.effect.defaults, **record.values}, {})
+    shore = path.with_name(f"{SHORE}.png")  # it gives the scene its size
+    images = {SHORE: head} if shore.is_file() and (head := read_bytes(shore, 32)).startswith(SIGNATURE) else {}
+    asset = Asset(record.name, record.description, record.effect, {**record.effect.defaults, **record.values}, images)
     return canvas_scenes(asset, 3 if record.target == "godot3" else 4).get(path.name)
 
 

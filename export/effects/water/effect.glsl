@@ -42,8 +42,7 @@ Water find_water(vec2 position, float start, float to_side, float clock) {
 	return water;
 }
 
-Paint shade(Canvas canvas) {
-	Water water = find_water(canvas.position, canvas.origin.x, canvas.to_edge.x, canvas.time);
+Paint paint_water(Canvas canvas, Water water) {
 	vec4 behind = read_screen(canvas, to_screen(canvas, water.behind));
 	vec4 mirrored = read_screen(canvas, to_screen(canvas, water.mirror));
 	if (canvas.empty_is_black && length(behind.rgb + mirrored.rgb) == 0.0) {
@@ -89,4 +88,8 @@ Paint shade(Canvas canvas) {
 	paint.own *= wet * vec4(canvas.tint, 1.0);
 	paint.seen = mix(behind, paint.seen * vec4(canvas.tint, 1.0), wet) * (wet > 0.0 ? 1.0 : 0.0);
 	return paint;
+}
+
+Paint shade(Canvas canvas) {
+	return paint_water(canvas, find_water(canvas.position, canvas.origin.x, canvas.to_edge.x, canvas.time));
 }

@@ -49,6 +49,7 @@ def import_text(image: Map, version: int) -> str:
     return fill(
         template("godot", f"texture{version}.import"),
         mipmaps=str(image.mipmaps).lower(),
+        filter=str(not image.nearest).lower(),
         repeat=int(image.repeat),
         srgb=int(image.srgb),
         normal_map=1 if image.kind == "normal" else 2,

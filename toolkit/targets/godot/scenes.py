@@ -1,7 +1,8 @@
 """The scene to drag into a game, and the demo that shows it off."""
 
+import io
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,25 +10,27 @@ from pathlib import Path
 import numpy as np
 
 from toolkit.arrays import Floats, normalize
+from toolkit.effects.effect import SHORE, SHORE_TEXEL
 from toolkit.files.png import encode_png
 from toolkit.mesh import Mesh, viewing_shift
 from toolkit.raster.rasterizer import view_axes
 from toolkit.targets.base import Asset, number
-from toolkit.targets.composing import file_name, filled, names_of, node_values, scene_templates
+from toolkit.targets.composing import file_name, filled, names_of, node_values, scene_templates, shore_size
 from toolkit.targets.godot.resources import parse_resource
 
 BACKDROP, VILLAGE = "demo_backdrop.png", "demo_village.glb"
 DEMO_SIZE = 1280, 720  # covers the default window of both Godots
+LARGEST_GROUND = 2048
 DEMO_LINE = 400  # the row of the demo's shore
 
 
 def scene_files(asset: Asset, version: int) -> dict[str, bytes]:
     """Whatever only the demo needs has a name that starts with demo, so that it is easy to leave out of a game."""
     if asset.effect.domain == "canvas":
-        backdrop = asset.kept.get(BACKDROP) or _backdrop(asset.backdrop, _demo_rows(asset)[1])
-        return canvas_scenes(asset, version) | {BACKDROP: backdrop}
+        scenes = canvas_scenes(asset, version)
+        return scenes | {BACKDROP: asset.kept.get(BACKDROP) or _setting(asset)} | _props(asset, scenes)
     if asset.effect.domain == "overlay":
-        return _scenes(asset, version, {**node_values(asset)}) | {VILLAGE: asset.kept.get(VILLAGE) or _village()}
+        return _scenes(asset, version, {}) | {VILLAGE: asset.kept.get(VILLAGE) or _village()}
     numbers, meshes = _surface_setting(asset, version)
     return _scenes(asset, version, numbers) | meshes
 
@@ -38,7 +41,8 @@ def canvas_scenes(asset: Asset, version: int) -> dict[str, bytes]:
     shift = round(asset.effect.value_of("line", asset.values, line)) - line if asset.values.get("world_space") else 0
     place = f"\nposition = Vector2(0, {shift})" if shift else ""  # Godot would drop a position of 0 when it saves
     view = {"place": place, "top": top, "bottom": height, "x": width // 2, "y": height // 2}
-    scenes = _scenes(asset, version, {"width": width, "height": height - top, **view})
+    width, height = shore_size(asset) or (width, height - top)
+    scenes = _scenes(asset, version, {"width": width, "height": height, **view})
     return {name: _with_helpers(text, name, asset, version, scenes) for name, text in scenes.items()}
 
 
@@ -62,7 +66,7 @@ def _with_helpers(scene: bytes, name: str, asset: Asset, version: int, built: Co
 
 
 def _scenes(asset: Asset, version: int, numbers: dict[str, object]) -> dict[str, bytes]:
-    parts = names_of(asset) | numbers
+    parts = names_of(asset) | node_values(asset) | numbers
     return {name: filled(source, parts) for name, source in scene_templates(asset, f"godot{version}").items()}
 
 
@@ -72,6 +76,27 @@ def _demo_rows(asset: Asset) -> tuple[int, int]:
         share = asset.effect.value_of("line", asset.values, DEMO_LINE / DEMO_SIZE[1])
         return -8, round(share * DEMO_SIZE[1])  # Godot would drop a top of 0 when it saves
     return DEMO_LINE - round(asset.effect.line_depth(asset.values)), DEMO_LINE
+
+
+def _setting(asset: Asset) -> bytes:
+    if not (size := shore_size(asset)):
+        return _backdrop(asset.backdrop, _demo_rows(asset)[1])
+    from PIL import Image
+
+    from toolkit.scenery.coasts import make_ground
+
+    shore = np.asarray(Image.open(io.BytesIO(asset.images[SHORE])).convert("RGB"), np.float32) / 255
+    across, down = (max(round(side * min(LARGEST_GROUND / max(size), 1)), 1) for side in size)
+    return encode_png(make_ground(asset.backdrop, shore, asset.values[SHORE_TEXEL], (across, down))[..., :3])
+
+
+def _props(asset: Asset, scenes: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The generated sprites that the scenes name."""
+    from toolkit.scenery.props import PROP_SIZES, make_prop
+
+    files = {f"demo_{name}.png": name for name in PROP_SIZES}
+    named = (file for file in files if any(f'"{file}"'.encode() in scene for scene in scenes.values()))
+    return {file: asset.kept.get(file) or encode_png(make_prop(files[file], asset.backdrop)) for file in named}
 
 
 @lru_cache(maxsize=1)  # both Godots ship the same one

@@ -56,13 +56,16 @@ def _composed(asset: Asset, template: str, flags: set[str], version: int) -> str
     effect = asset.effect
     own = {*effect.defaults, *(image.name for image in effect.maps)}
     names = {"sample_color": "texture", **(NUMBERS if version == 3 else {})}
-    *includes, main = map(_decoding, effect.code.sources) if "converts_colors" in flags else effect.code.sources
+    includes, mains = effect.code.includes, effect.code.mains
+    if "converts_colors" in flags:
+        includes, mains = (*map(_decoding, includes),), (*map(_decoding, mains),)
     # Godot lets no variable have the name of a uniform.
     shared = [renamed(source, names | {name: f"{name}_" for name in own}).strip() for source in includes]
     for row in effect.parameters:
         if row.kind == "color" and (convert := _conversion(row, effect, flags)):
             names[row.name] = f"{convert}({row.name})"
-    code = re.sub(r"\bto_(?:srgb|linear)\((\w+)\)(?=\.a\b)", r"\1", renamed(main, names)).strip()
+    code = "\n\n".join(renamed(main, names).strip() for main in mains)
+    code = re.sub(r"\bto_(?:srgb|linear)\((\w+)\)(?=\.a\b)", r"\1", code)
     if {"godot3", "screen"} <= flags:
         code = _with_screen(code, {"read_screen", "shade", *effect.code.callers("read_screen")})
     wrapper = expand(effect.templates / template, flags).replace(
@@ -173,6 +176,6 @@ def _sampler(image: Map, version: int) -> str:
         hints = [
             "source_color" if image.srgb else "hint_normal" if image.kind == "normal" else "hint_default_white",
             "repeat_enable" if image.repeat else "repeat_disable",
-            "filter_linear_mipmap_anisotropic" if image.mipmaps else "filter_linear",
+            ("filter_nearest" if image.nearest else "filter_linear") + "_mipmap_anisotropic" * image.mipmaps,
         ]
     return f"uniform sampler2D {image.name} : {', '.join(hints)}"

@@ -36,7 +36,7 @@ def texture_importer(image: Map) -> str:
         template("unity", "texture.importer"),
         mipmaps=int(image.mipmaps),
         srgb=int(image.srgb),
-        filter=2 if image.mipmaps else 1,
+        filter=0 if image.nearest else 2 if image.mipmaps else 1,
         aniso=4 if image.mipmaps else 1,
         wrap=int(not image.repeat),
         alpha=int(image.kind == "color"),

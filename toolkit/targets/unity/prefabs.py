@@ -7,6 +7,7 @@ import numpy as np
 from toolkit.effects.effect import Map
 from toolkit.files.png import encode_png
 from toolkit.targets.base import Asset
+from toolkit.targets.composing import shore_size
 from toolkit.targets.unity.metas import texture_importer
 from toolkit.targets.unity.shaders import short
 
@@ -42,7 +43,6 @@ def sprite_importer() -> str:
 def sprite_size(asset: Asset) -> dict[str, str]:
     """In units. A raw effect is fixed to the screen, which its sprite covers."""
     effect, unit = asset.effect, asset.values.get("pixels_per_unit", 100)
-    width, height = (
-        CAMERA_VIEW if effect.raw else (WIDTH / unit, (DEPTH + round(effect.line_depth(asset.values))) / unit)
-    )
+    across, down = shore_size(asset) or (WIDTH, DEPTH + round(effect.line_depth(asset.values)))
+    width, height = CAMERA_VIEW if effect.raw else (across / unit, down / unit)
     return {"width": short(width), "height": short(height)}

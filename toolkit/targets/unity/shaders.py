@@ -46,7 +46,6 @@ def shader_texts(asset: Asset, target: str) -> dict[str, str]:
     names |= {word: f"{word}_" for word in effect.code.words - names.keys() if _may_be_unitys(word, effect)}
     uniforms = {row.name: _expression(row, effect) for row in effect.uniforms(target)}
     uniforms |= {image.name: image.unity_name for image in effect.maps}
-    *includes, main = effect.code.sources
     keywords = keywords_of(effect)
     switches = [SWITCH.format(name=name, keyword=keywords[name], constant=uniforms[name]) for name in keywords]
     parts = {
@@ -59,8 +58,8 @@ def shader_texts(asset: Asset, target: str) -> dict[str, str]:
         "samplers": "\n".join([*(f"sampler2D {image.unity_name};" for image in effect.maps), *_globals(effect)]),
         "keywords": "\n".join(f"#pragma shader_feature_local {keyword}" for keyword in keywords.values()),
         "switches": "\n\n".join([*switches, *(_hlsl(Source("", line), {}) for line in constant_lines(asset))]),
-        "includes": "\n\n".join(_hlsl(source, names) for source in includes),
-        "code": _hlsl(main, names | uniforms),
+        "includes": "\n\n".join(_hlsl(source, names) for source in effect.code.includes),
+        "code": "\n\n".join(_hlsl(main, names | uniforms) for main in effect.code.mains),
     }
     types = _hlsl(Source("types", expand(effect.templates / "types.glsl", flags)), {})
     wrapper = fill(

@@ -1,0 +1,193 @@
+extends SubViewport
+## Draws what stands by the water upside down about its foot, for the shader to reflect.
+
+const Tiles = preload("${name}_tiles.gd")
+
+const TALLEST := 512.0  # pixels; what is taller is taken for ground
+const TALLEST_TILES := 4
+const STEP := 64.0  # by which the drawn area follows the camera
+const LOOKS := 100  # at sprites, in one frame
+
+## The part of the world that it draws.
+var area: Rect2
+
+var _water: Control
+var _sprites: Array[Node2D] = []
+var _layers: Array[TileMapLayer] = []
+var _to_look_at: Array[Node2D] = []
+var _near: Dictionary[Node2D, bool] = {}
+var _feet: Dictionary[Node2D, float] = {}  # in each sprite's own coordinates
+var _sheets: Dictionary[Texture2D, Image] = {}
+var _standing := Node2D.new()
+var _moving := Node2D.new()
+
+
+func _init(water: Control) -> void:
+	_water = water
+	transparent_bg = true
+	disable_3d = true
+	canvas_item_default_texture_filter = DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
+	_standing.draw.connect(_draw_tiles)
+	_moving.draw.connect(_draw_sprites)
+	add_child(_standing)
+	add_child(_moving)
+
+
+func _enter_tree() -> void:
+	get_tree().node_added.connect(_add)
+	get_tree().node_removed.connect(_remove)
+	for node in _water.get_viewport().find_children("*", "Node2D", true, false):
+		_add(node)
+
+
+func _exit_tree() -> void:
+	get_tree().node_added.disconnect(_add)
+	get_tree().node_removed.disconnect(_remove)
+	for all: Variant in [_sprites, _layers, _to_look_at, _near, _feet]:
+		all.clear()
+
+
+## Draws the next frame. `view` is what the camera sees.
+func update(view: Rect2) -> void:
+	var corner := (view.position / STEP).floor() * STEP
+	var wanted := Rect2(corner, ((view.size / STEP).ceil() + Vector2.ONE) * STEP)
+	if wanted != area or _to_look_at.is_empty():
+		area = wanted
+		var zoom := 1.0 / nearest_po2(ceili(maxf(area.size.x, area.size.y) / 2048.0))
+		size = area.size * zoom
+		canvas_transform = Transform2D.IDENTITY.translated(-corner).scaled(Vector2(zoom, zoom))
+		_standing.queue_redraw()
+	if _to_look_at.is_empty():
+		_to_look_at = _sprites.duplicate()
+	for count in mini(LOOKS, _to_look_at.size()):
+		var sprite: Node2D = _to_look_at.pop_back()
+		if area.grow(TALLEST).has_point(sprite.global_position) and _stands(sprite):
+			_near[sprite] = true
+		else:
+			_near.erase(sprite)
+	_moving.queue_redraw()
+	render_target_update_mode = UPDATE_ONCE
+
+
+func _add(node: Node) -> void:
+	if node is TileMapLayer and node not in _layers:
+		_layers.append(node)
+	elif (node is Sprite2D or node is AnimatedSprite2D) and not _feet.has(node):
+		_feet[node] = NAN
+		_sprites.append(node)
+		_to_look_at.append(node)
+
+
+func _remove(node: Node) -> void:
+	if node is TileMapLayer:
+		_layers.erase(node)
+	elif node is Node2D and _feet.erase(node):
+		for all: Variant in [_sprites, _to_look_at, _near]:
+			all.erase(node)
+
+
+# What is drawn before the water lies under it.
+func _stands(item: CanvasItem) -> bool:
+	if item.get_canvas() != _water.get_canvas() or not item.is_visible_in_tree():
+		return false
+	var node: Node = item
+	while node:
+		if node.is_in_group(_water.no_reflection_group):
+			return false
+		node = node.get_parent()
+	var above := _z(item) - _z(_water)
+	return above > 0 or (above == 0 and item.is_greater_than(_water))
+
+
+func _z(item: CanvasItem) -> int:
+	var parent := item.get_parent() as CanvasItem
+	return item.z_index + (_z(parent) if parent and item.z_as_relative else 0)
+
+
+func _draw_sprites() -> void:
+	var frames := {}
+	var grounds := {}  # the parts of one body all stand on its lowest foot
+	for sprite in _near:
+		var frame := _frame(sprite)
+		if frame and sprite.is_visible_in_tree():
+			var foot := sprite.to_global(Vector2(0.0, _foot(sprite, frame))).y
+			var whole := sprite.get_parent() if sprite.get_parent() is CollisionObject2D else sprite
+			grounds[whole] = maxf(grounds.get(whole, -INF), foot)
+			frames[sprite] = frame + [whole]
+	for sprite: Node2D in frames:
+		var frame: Array = frames[sprite]
+		var placed: Transform2D = sprite.global_transform * frame[2]
+		if placed.basis_xform(frame[1].size).abs().y <= TALLEST:
+			var tint := sprite.modulate * sprite.self_modulate
+			_draw_flipped(_moving, frame, placed, grounds[frame[3]], tint)
+
+
+# A tree may be several tiles, so each stands on the lowest of its column.
+func _draw_tiles() -> void:
+	for layer in _layers:
+		var is_shape: bool = layer == _water.tile_map or layer in _water.land
+		if is_shape or not layer.y_sort_enabled or not layer.tile_set or not _stands(layer):
+			continue
+		var seen := layer.global_transform.affine_inverse() * area.grow_side(SIDE_TOP, TALLEST)
+		var first := layer.local_to_map(seen.position)
+		var last := layer.local_to_map(seen.end)
+		var cells := Rect2i(first, last - first).abs().grow(2).intersection(layer.get_used_rect())
+		for x in range(cells.position.x, cells.end.x):
+			var column := []
+			for y in range(cells.position.y, cells.end.y + 1):
+				var picture := Tiles.picture_of(layer, Vector2i(x, y))
+				if picture:
+					column.append(picture)
+				elif column:
+					_draw_column(layer, column if column.size() <= TALLEST_TILES else [])
+					column = []
+
+
+func _draw_column(layer: TileMapLayer, pictures: Array) -> void:
+	for picture: Array in pictures:
+		var foot := layer.to_global(Vector2(0.0, _bottom(pictures[-1]))).y
+		_draw_flipped(_standing, picture, layer.global_transform * picture[2], foot, layer.modulate)
+
+
+func _draw_flipped(on: Node2D, frame: Array, placed: Transform2D, foot: float, tint: Color) -> void:
+	var region: Rect2 = frame[1]
+	on.draw_set_transform_matrix(Transform2D.FLIP_Y.translated(Vector2(0.0, 2.0 * foot)) * placed)
+	on.draw_texture_rect_region(frame[0], Rect2(-0.5 * region.size, region.size), region, tint)
+
+
+# A sprite's texture, the region of it, and the transform of that from its centre into the sprite.
+func _frame(sprite: Node2D) -> Array:
+	var texture: Texture2D = sprite.get("texture")
+	if sprite is AnimatedSprite2D and sprite.sprite_frames:
+		if sprite.sprite_frames.has_animation(sprite.animation):
+			texture = sprite.sprite_frames.get_frame_texture(sprite.animation, sprite.frame)
+	if not texture:
+		return []
+	var region := Rect2(Vector2.ZERO, texture.get_size())
+	if sprite is Sprite2D:
+		region = sprite.region_rect if sprite.region_enabled else region
+		region.size /= Vector2(sprite.hframes, sprite.vframes)
+		region.position += region.size * Vector2(sprite.frame_coords)
+	var flip := Vector2(-1 if sprite.flip_h else 1, -1 if sprite.flip_v else 1)
+	var centre: Vector2 = sprite.offset + (Vector2.ZERO if sprite.centered else 0.5 * region.size)
+	return [texture, region, Transform2D.IDENTITY.scaled(flip).translated(centre)]
+
+
+# It is measured once, or the reflection would hop with each frame of an animation.
+func _foot(sprite: Node2D, frame: Array) -> float:
+	if is_nan(_feet[sprite]):
+		_feet[sprite] = _bottom(frame)
+	return _feet[sprite]
+
+
+# Sheets leave room around their figures, so this finds the lowest pixel that is drawn.
+func _bottom(frame: Array) -> float:
+	var region: Rect2i = frame[1]
+	if not _sheets.has(frame[0]):
+		_sheets[frame[0]] = frame[0].get_image()
+	var sheet := _sheets[frame[0]]
+	var used := Rect2(Vector2.ZERO, region.size)
+	if sheet and (not sheet.is_compressed() or sheet.decompress() == OK):
+		used = sheet.get_region(region).get_used_rect()
+	used.position -= 0.5 * region.size
+	return (frame[2] * used).end.y

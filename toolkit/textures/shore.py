@@ -1,0 +1,151 @@
+"""The map of a body of water seen from above: the distance to its shore in red, and its flow in green and blue.
+
+The exported scripts bake the same map in the engines, by the same steps. Lengths are in texels.
+"""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from toolkit.arrays import Bools, Floats, Ints
+from toolkit.errors import ShaderkitError
+from toolkit.files.images import Size, read_upright
+
+SIDES = ("right", "bottom", "left", "top")
+TOWARD = ("none", "auto", *SIDES)
+LARGEST = 4096  # texels a side
+KNEE = 16  # a distance d is stored as d / (|d| + KNEE), which keeps the finest steps for the shore
+FARTHEST = 128
+FASTEST = 2.5  # times the mean speed
+MOST_CELLS = 10_000  # wet ones, in the coarser grid of the flow
+SWEEPS, OVERSHOOT = 150, 1.9
+SPRING = 0.92  # of the longest way to the outlet: the river starts beyond this
+
+
+def read_mask(path: Path, invert: bool = False) -> Floats:
+    """How much of each pixel is water: what is bright or, of dark paint on a clear layer, what is painted."""
+    pixels = read_upright(path).clip(0, 1)
+    cover = pixels[..., :3].max(-1) * pixels[..., 3]
+    if cover.max() <= 0.5 and pixels[..., 3].min() < 0.5:
+        cover = pixels[..., 3]
+    cover = 1 - cover if invert else cover
+    if cover.max() <= 0.5 or cover.min() > 0.5:
+        cause = f"has no shore: all of it is {'water' if cover.min() > 0.5 else 'land'}."
+        raise ShaderkitError(cause, "Paint the water white, and leave the land black or clear.", path)
+    return np.asarray(cover)
+
+
+def map_size(cover: Floats, texel: float) -> Size:
+    """With `texel` pixels of the mask to each texel."""
+    height, width = (max(round(side / texel), 1) for side in cover.shape)
+    if max(width, height) > LARGEST:
+        cause = f"the shore's map would be {width}x{height}, past the limit of {LARGEST} a side."
+        raise ShaderkitError(cause, f"Make its texels {math.ceil(max(cover.shape) / LARGEST)} pixels or more.")
+    return width, height
+
+
+def bake_shore(cover: Floats, size: Size, toward: str) -> Ints:
+    """8-bit (height, width, 3). Water flows out through the side `toward`."""
+    distance = shore_distance(stretched(cover, size))
+    flow = flow_field(distance > 0, toward) / FASTEST
+    flow /= np.maximum(np.linalg.norm(flow, axis=-1, keepdims=True), 1)
+    return np.rint(np.dstack([127.5 + 127.5 * distance / (np.abs(distance) + KNEE), 128 + 127 * flow])).astype(np.uint8)
+
+
+def stored_distance(red: Floats) -> Floats:
+    """The distance that a baked map's red, from 0 to 1, stands for."""
+    return KNEE * (2 * red - 1) / np.maximum(1 - np.abs(2 * red - 1), 0.01)
+
+
+def stretched(field: Floats, size: Size) -> Floats:
+    return np.asarray(Image.fromarray(field.astype(np.float32)).resize(size, Image.Resampling.BILINEAR))
+
+
+def shore_distance(cover: Floats) -> Floats:
+    """Positive in the water. The shore is every point between two texels at which the cover passes a half."""
+    squares = np.minimum(_squares(cover), _squares(cover.T).T)
+    return np.where(cover > 0.5, 1, -1) * np.sqrt(np.minimum(squares, FARTHEST**2))
+
+
+def _squares(cover: Floats) -> Floats:
+    """The squared distance to the nearest of the points that lie between two rows."""
+    above, below, rows = cover[:-1], cover[1:], np.arange(len(cover), dtype=np.float32)[:, None]
+    with np.errstate(all="ignore"):
+        points = np.where((above > 0.5) != (below > 0.5), rows[:-1] + (0.5 - above) / (below - above), np.nan)
+    none = np.full_like(cover[:1], np.nan)
+    up = rows - np.fmax.accumulate(np.vstack([none, points]))
+    down = np.fmin.accumulate(np.vstack([points, none])[::-1])[::-1] - rows
+    in_column = np.ascontiguousarray(np.fmin(np.fmin(up, down), FARTHEST).T ** 2)
+    nearest = in_column.copy()
+    for shift in range(1, min(FARTHEST, len(nearest))):
+        np.minimum(nearest[shift:], in_column[:-shift] + shift**2, out=nearest[shift:])
+        np.minimum(nearest[:-shift], in_column[shift:] + shift**2, out=nearest[:-shift])
+    return np.asarray(nearest.T)
+
+
+def outlet_side(wet: Bools, toward: str) -> str | None:
+    """The side that the water leaves by. Left to choose, it takes the longer way across the map."""
+    order = SIDES if wet.shape[1] >= wet.shape[0] else ("bottom", "right", "top", "left")
+    return next((side for side in order if toward in ("auto", side) and _edge(wet, side).any()), None)
+
+
+def _edge(grid: Bools, side: str) -> Bools:
+    return {"right": grid[:, -1], "bottom": grid[-1], "left": grid[:, 0], "top": grid[0]}[side]
+
+
+def flow_field(wet: Bools, toward: str) -> Floats:
+    """(height, width, 2), in mean speeds, with y down.
+
+    Water runs down the length of the way to the outlet, so every branch finds it. Smoothing that length then makes it
+    part round rocks, hurry through narrows and stand in bays, as the potential of an ideal fluid does.
+    """
+    height, width = wet.shape
+    cell = max(math.sqrt(wet.sum() / MOST_CELLS), 1)
+    rows, columns = (((np.arange(n) + 0.5) * side / n).astype(int) for side in wet.shape for n in [_cells(side, cell)])
+    grid = wet[rows[:, None], columns]
+    if not (side := outlet_side(grid, toward)):
+        return np.zeros((height, width, 2), np.float32)
+
+    way = _way_out(grid, side)
+    cells = np.flatnonzero(way >= 0)
+    row, column = np.divmod(cells, len(columns))
+    border = (row == 0) | (row == len(rows) - 1) | (column == 0) | (column == len(columns) - 1)
+    right, down, left, up = beside = _beside(way >= 0, cells)
+    potential = way.ravel().astype(np.float32)
+    free = ~border & (potential[cells] < SPRING * way.max())
+    halves = [(cells[half], beside[:, half]) for half in (free & ((row + column) % 2 == odd) for odd in (0, 1))]
+    for own, others in halves * SWEEPS:
+        potential[own] += OVERSHOOT * (potential[others].mean(0) - potential[own])
+
+    flow = np.zeros((2, grid.size), np.float32)
+    flow[:, cells] = potential[left] - potential[right], potential[up] - potential[down]
+    flow[0, cells[(column == 0) | (column == len(columns) - 1)]] *= 2  # these differences span one cell, not two
+    flow[1, cells[(row == 0) | (row == len(rows) - 1)]] *= 2
+    flow /= max(float(np.hypot(*flow[:, cells]).mean()), 1e-6)
+    return np.dstack([stretched(part.reshape(grid.shape), (width, height)) for part in flow])
+
+
+def _cells(texels: int, cell: float) -> int:
+    return max(int(texels / cell), 1)
+
+
+def _beside(wet: Bools, cells: Ints) -> Ints:
+    """For some cells, by flat index: the wet neighbour on each of SIDES, or else the cell itself."""
+    index = np.pad(np.where(wet, np.arange(wet.size).reshape(wet.shape), -1), 1, constant_values=-1)
+    row, column = np.divmod(cells, wet.shape[1])
+    found = np.stack([index[row + 1 + y, column + 1 + x] for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))])
+    return np.where(found < 0, cells, found)
+
+
+def _way_out(wet: Bools, side: str) -> Ints:
+    """The steps from each cell to the outlet, or -1 where there is no way."""
+    outlet, way, cells = np.zeros_like(wet), np.full(wet.size, -1), np.flatnonzero(wet)
+    _edge(outlet, side)[:] = _edge(wet, side)
+    beside, front, steps = _beside(wet, cells), np.flatnonzero(outlet), 0
+    while front.size:
+        way[front] = steps
+        around = np.unique(beside[:, np.searchsorted(cells, front)])
+        front, steps = around[way[around] < 0], steps + 1
+    return way.reshape(wet.shape)
