@@ -5,6 +5,7 @@ import pytest
 
 from harness.godot import RENDERING, import_project, make_project, version
 from harness.hlsl import real_includes, write_stand_ins
+from toolkit import api
 from toolkit.builder.job import build
 
 # The pictures are small, so compiling their shaders takes most of the time, and optimising them most of that.
@@ -30,3 +31,13 @@ def imported(tmp_path_factory):
         return folder
 
     return lambda preset, renderer, settings=RENDERING: project(preset, version(renderer), settings)
+
+
+@pytest.fixture(scope="session")
+def playable(tmp_path_factory):
+    """A Godot 4 project with the playable presets, and a scenic one that is switched to be so."""
+    folder = make_project(tmp_path_factory.mktemp("playable"), "mobile")
+    switched = api.new_preset(folder / "switched.toml", extend="pixel-pond", settings={"style": "playable"})
+    build(["pool", switched, "island", "stream"], ["godot4"], folder)
+    import_project(folder, "mobile")
+    return folder

@@ -55,9 +55,13 @@ def make_ground(mood: str, shore: Floats, texel: float, size: Size) -> Floats:
     picture = mix(sand, bed, past(offshore, 6, 6)) * (1 - 0.07 * past(grain + 0.3 * patches, 0.13, 0.1))
     picture *= 1 - 0.12 * past(offshore + 90 * patches, 50, 25) * past(grain, 0.02, 0.04)
     inland = -offshore + 30 * patches + 16 * grain - (58 if look.woods.plant == "palm" else 26)
-    grass = mix(mix(lit, sand, 0.18) * 1.12, lit, past(patches + 0.5 * grain, 0.04, 0.05))
+    grass = mix(mix(lit, rgb("#a8d05a"), 0.3), 1.08 * lit, past(patches + 0.15 * grain, 0.04, 0.12))
     picture = mix(picture, mix(lit, rgb(look.woods.shaded), 0.4), past(inland, -3, 1))
-    picture = mix(picture, grass * (1 - 0.1 * past(grain, 0.2, 0.03)), past(inland, 0, 1))
+    picture = mix(picture, grass * (1 - 0.07 * past(grain, 0.2, 0.05)), past(inland, 0, 1))
+    # A piece of land with much water around it is a rock.
+    around = stretched(stretched(offshore, (24, 14)), dots)
+    stone = mix(rgb("#5d6673"), rgb("#a3abae"), past(np.roll(offshore, -round(dots[1] / 90), 0) + 9 * grain, -9, 2))
+    picture = mix(picture, stone, past(around - 0.45 * offshore, 17, 2) * (1 - past(offshore, 3, 1)))
     whole = np.dstack([saturate(picture), np.ones(offshore.shape)]).astype(np.float32)
     return whole.repeat(dot, 0).repeat(dot, 1)[: size[1], : size[0]]
 

@@ -82,11 +82,11 @@ Paint shade(Canvas canvas) {
 		}
 
 		float deep = in_steps(1.0 - exp(-2.0 * pow(max(edge + 1.5 * bend.x, 0.0) / depth, 1.3)), 4.0);
-		float light = in_steps(caustics * pattern.w * (1.0 - 0.85 * deep), 6.0);
+		float light = in_steps(caustics * pattern.w * (1.0 - 0.55 * deep), 6.0);
 		vec3 color = mix(water_color.rgb, deep_color.rgb, deep);
 		float hidden = mix(tint * in_steps(0.4 + 0.6 * smoothstep(0.0, 0.2 * depth, edge), 1.0), deep_tint, max(deep, 1.0 - bed.a));
 		Paint water = painted_over(paint_on(bed), color, hidden);
-		water = painted_over(water, mix(water_color.rgb, foam_color.rgb, 0.75 - 0.5 * deep), min(light, 1.0));
+		water = painted_over(water, mix(water_color.rgb, foam_color.rgb, 0.75 - 0.65 * deep), min(light, 1.0));
 		float crest = 0.5 * (ripple.x + ripple.y);
 		water = painted_over(water, water_color.rgb, ripple_contrast * 0.4 * in_steps(smoothstep(0.0, 0.45, crest), 1.0));
 		water = painted_over(water, 0.7 * deep_color.rgb, ripple_contrast * 0.4 * in_steps(smoothstep(0.0, 0.5, -crest), 1.0));
@@ -102,7 +102,7 @@ Paint shade(Canvas canvas) {
 		float near = 1.0 - smoothstep(0.1 * lap_reach, lap_reach + 0.01, offshore);
 		float spacing = 0.6 * lap_reach + 0.01;
 		float band = spacing * abs(fract((offshore + 4.0 * ripple.y) / spacing + lap + 0.25) - 0.5);
-		float thickness = near * (1.6 + 0.4 * pixel_size + 4.0 * ripple.x) - 0.5;
+		float thickness = sqrt(near) * (2.4 + 0.3 * pixel_size + 3.2 * ripple.x) - 0.6;
 		float foam = clamp((thickness - band) / feather + 0.5, 0.0, 1.0) * smoothstep(0.0, 0.5, thickness);
 		foam *= in_steps(0.85 * sqrt(near), 2.0);
 		float fringe = foam_width * (1.0 + 1.1 * ripple.x + 0.6 * pattern.z * length(current));
@@ -110,9 +110,9 @@ Paint shade(Canvas canvas) {
 		foam = max(foam, 0.5 * in_steps(pattern.w, 1.0) * (1.0 - smoothstep(0.0, 5.0 * foam_width + 0.01, edge)));
 		// Fast water, as beside a rock, has the most streaks.
 		float rush = streaks * min(length(current), 2.0);
-		foam = max(foam, min(2.0 * rush, 0.6) * in_steps(smoothstep(0.0, 0.3, pattern.z - 0.75 + 0.5 * rush), 1.0));
+		foam = max(foam, min(2.0 * rush, 0.6) * in_steps(smoothstep(0.0, 0.25, pattern.z - 0.62 + 0.65 * rush), 1.0));
 		foam = max(foam, in_steps(min(ring.z, 1.0), 3.0));
-		float glint = smoothstep(0.0, 0.08, crest - 1.5 * abs(ripple.x - ripple.y) - 0.3);
+		float glint = smoothstep(0.0, 0.08, crest - 2.2 * abs(ripple.x - ripple.y) - 0.32);
 		water = painted_over(water, foam_color.rgb, max(foam_color.a * foam, shine_intensity * in_steps(glint * deep, 1.0)));
 
 		paint.own = mix(paint.own, water.own, wet);

@@ -16,7 +16,7 @@ var _sprites: Array[Node2D] = []
 var _layers: Array[TileMapLayer] = []
 var _to_look_at: Array[Node2D] = []
 var _near: Dictionary[Node2D, bool] = {}
-var _feet: Dictionary[Node2D, float] = {}  # in each sprite's own coordinates
+var _feet: Dictionary[Node, float] = {}  # in each sprite's own coordinates
 var _sheets: Dictionary[Texture2D, Image] = {}
 var _standing := Node2D.new()
 var _moving := Node2D.new()
@@ -81,13 +81,13 @@ func _add(node: Node) -> void:
 func _remove(node: Node) -> void:
 	if node is TileMapLayer:
 		_layers.erase(node)
-	elif node is Node2D and _feet.erase(node):
+	elif _feet.erase(node):
 		for all: Variant in [_sprites, _to_look_at, _near]:
 			all.erase(node)
 
 
 # What is drawn before the water lies under it.
-func _stands(item: CanvasItem) -> bool:
+func _stands(item: Node2D) -> bool:
 	if item.get_canvas() != _water.get_canvas() or not item.is_visible_in_tree():
 		return false
 	var node: Node = item
@@ -96,7 +96,11 @@ func _stands(item: CanvasItem) -> bool:
 			return false
 		node = node.get_parent()
 	var above := _z(item) - _z(_water)
-	return above > 0 or (above == 0 and item.is_greater_than(_water))
+	if above != 0:
+		return above > 0
+	var parent := _water.get_parent()
+	var is_sorted: bool = parent is CanvasItem and parent.y_sort_enabled and parent.is_ancestor_of(item)
+	return item.is_greater_than(_water) or (is_sorted and item.global_position.y > _water.global_position.y)
 
 
 func _z(item: CanvasItem) -> int:

@@ -86,16 +86,24 @@ static func _nearest_shore(cover: PackedByteArray, size: Vector2i) -> PackedVect
 	for way: int in [1, -1]:
 		var behind := PackedInt32Array([-way, -way * (row + 1), -way * row, -way * (row - 1)])
 		for y in range(size.y) if way > 0 else range(size.y - 1, -1, -1):
-			for x in range(0 if way > 0 else size.x - 1, size.x if way > 0 else -1, way):
-				var here := Vector2(x, y)
-				var at: int = (y + 1) * row + x
-				var least := here.distance_squared_to(nearest[at])
-				for offset in behind:
-					var square := here.distance_squared_to(nearest[at + offset])
-					if square < least:
-						least = square
-						nearest[at] = nearest[at + offset]
+			_sweep(nearest, y, size.x, way, behind)
+			_sweep(nearest, y, size.x, -way, [way])
 	return nearest
+
+
+static func _sweep(
+	nearest: PackedVector2Array, y: int, width: int, way: int, neighbours: PackedInt32Array
+) -> void:
+	var start := (y + 1) * (width + 1)
+	for x in range(0 if way > 0 else width - 1, width if way > 0 else -1, way):
+		var here := Vector2(x, y)
+		var at := start + x
+		var least := here.distance_squared_to(nearest[at])
+		for offset in neighbours:
+			var square := here.distance_squared_to(nearest[at + offset])
+			if square < least:
+				least = square
+				nearest[at] = nearest[at + offset]
 
 
 # Water runs down the length of the way to the outlet, so every branch finds it. Smoothing that

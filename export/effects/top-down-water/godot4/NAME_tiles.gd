@@ -39,7 +39,7 @@ func _init(water: TileMapLayer, land: Array[TileMapLayer], outlet: int) -> void:
 ## A cell's texture, the region of it, and the transform of that from its centre into the layer.
 ## It is empty if the cell has no picture.
 static func picture_of(layer: TileMapLayer, cell: Vector2i) -> Array:
-	var data := layer.get_cell_tile_data(cell)
+	var data := _data_of(layer, cell)
 	if not data:
 		return []
 	var source: TileSetAtlasSource = layer.tile_set.get_source(layer.get_cell_source_id(cell))
@@ -54,8 +54,19 @@ static func picture_of(layer: TileMapLayer, cell: Vector2i) -> Array:
 	return [source.texture, source.get_tile_texture_region(layer.get_cell_atlas_coords(cell)), turned]
 
 
+# A level may still have cells whose tiles were deleted, and Godot reports each question about one.
+static func _data_of(layer: TileMapLayer, cell: Vector2i) -> TileData:
+	var id := layer.get_cell_source_id(cell)
+	var source := layer.tile_set.get_source(id) if layer.tile_set.has_source(id) else null
+	var place := layer.get_cell_atlas_coords(cell)
+	if not (source is TileSetAtlasSource and source.texture and source.has_tile(place)):
+		return null
+	var exists := source.has_alternative_tile(place, layer.get_cell_alternative_tile(cell))
+	return layer.get_cell_tile_data(cell) if exists else null
+
+
 static func _is_water(cell: Vector2i, layer: TileMapLayer) -> bool:
-	var data := layer.get_cell_tile_data(cell)
+	var data := _data_of(layer, cell)
 	return data and data.get_custom_data("water")
 
 

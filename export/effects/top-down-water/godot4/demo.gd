@@ -16,14 +16,18 @@ func _ready() -> void:
 		var inland: float = -_water.distance_at(spot)
 		var has_room := taken.all(func(other: Vector2) -> bool: return other.distance_to(spot) > 110.0)
 		if inland > 8.0 and inland < 70.0 and has_room:
-			if taken.is_empty():
-				_hero.position = spot
-			else:
-				var prop: Sprite2D = ($Things/Tree if inland > 24.0 else $Things/Stone).duplicate()
-				prop.position = spot
-				prop.show()
-				$Things.add_child(prop)
 			taken.append(spot)
+	var middle := 0.5 * _water.size
+	taken.sort_custom(
+		func(a: Vector2, b: Vector2) -> bool: return a.distance_to(middle) > b.distance_to(middle)
+	)
+	_hero.position = taken.pop_back() if taken else middle
+	for spot in taken:
+		var is_beach: bool = _water.distance_at(spot) > -24.0
+		var prop: Sprite2D = ($Things/Stone if is_beach else $Things/Tree).duplicate()
+		prop.position = spot
+		prop.show()
+		$Things.add_child(prop)
 
 
 func _physics_process(_delta: float) -> void:

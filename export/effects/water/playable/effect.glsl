@@ -19,10 +19,10 @@ float dip_at(float x) {
 float spray(vec2 point, bool under, float age, float force, float radius, float seed, float feather) {
 	float speed = 520.0 * sqrt(force);
 	float cover = 0.0;
-	for (int index = 0; index < 18; index++) {
+	for (int index = 0; index < 26; index++) {
 		vec3 own = fract(seed + float(index) * vec3(0.618, 0.755, 0.57));
 		float side = 2.0 * own.x - 1.0;
-		float size = (1.3 + 2.6 * own.z * own.z) * (0.6 + 0.6 * force) * sqrt(1.0 - age);
+		float size = (1.1 + 2.4 * own.z * own.z * own.z) * (0.6 + 0.6 * force) * sqrt(1.0 - age);
 		size = max(size, 0.6 * pixel_size);
 		float edge;
 		if (under) {
@@ -34,7 +34,7 @@ float spray(vec2 point, bool under, float age, float force, float radius, float 
 			vec2 launch = speed * vec2(0.3 * side * (0.3 + own.z), -0.35 - 0.65 * own.y);
 			vec2 away = point - vec2(side * radius, 490.0 * seconds * seconds) - launch * seconds;
 			// A fast droplet is drawn out along its path.
-			vec2 trail = 0.012 * (launch + vec2(0.0, 980.0 * seconds));
+			vec2 trail = 0.018 * (launch + vec2(0.0, 980.0 * seconds));
 			edge = size - length(away - trail * clamp(dot(away, trail) / (dot(trail, trail) + 0.01), -1.0, 0.0));
 		}
 		cover = max(cover, clamp(edge / feather + 0.5, 0.0, 1.0));
@@ -71,18 +71,18 @@ Paint shade(Canvas canvas) {
 	vec3 rings = vec3(0.0);
 	if (rain > 0.0 && under < rain_depth) {
 		vec2 cell = vec2(water.along / 64.0, 0.75 * sqrt(under + 12.0));
-		rings = rain_rings(cell, 251.0 * phase.w, rain, 0.035) * (1.0 - smoothstep(0.6, 1.0, under / rain_depth));
+		rings = rain_rings(cell, 251.0 * phase.w, rain, 0.05) * (1.0 - smoothstep(0.6, 1.0, under / rain_depth));
 		water.mirror = snap_to_grid(water.mirror + 4.0 * rings.xy, pixel_size);
 	}
 	Paint paint = paint_water(canvas, water);
 
-	float fade = smoothstep(0.0, 14.0, under) * exp(-under / depth);
+	float fade = smoothstep(0.0, 14.0, under) * exp(-1.4 * under / depth);
 	vec2 bed = vec2(water.along, 1.5 * (y - 0.5 * dip)) + 7.0 * water.ripple;
 	float net = caustics * caustic_net(cells, bed / caustic_size, phase.xy);
 	float across = (water.along - shaft_slant * y + 2.0 * dip) / 900.0;
 	float beams = textureLod(noise, vec2(across + phase.z, phase.y), 0.0).r;
 	beams *= textureLod(noise2, vec2(2.3 * across - phase.y, phase.z), 0.0).r;
-	vec2 light = fade * vec2(net, shafts * smoothstep(0.2, 0.55, beams));
+	vec2 light = fade * vec2(net, shafts * smoothstep(0.24, 0.42, beams));
 	if (pixel_size > 0.0) { // in steps, since pixel art has few colours
 		light = floor(light * 10.0 + 0.4) / 10.0;
 	}
@@ -90,7 +90,7 @@ Paint shade(Canvas canvas) {
 	paint.seen.rgb *= 1.0 + 3.0 * light.x * light_color.rgb;
 	paint = painted_over(paint, light_color.rgb * canvas.tint, min(0.3 * light.x + light.y, 1.0));
 
-	float foam = 0.7 * min(rings.z, 1.0) * smoothstep(0.0, 2.0, under);
+	float foam = min(1.2 * rings.z, 0.9) * smoothstep(0.0, 2.0, under);
 	foam = max(foam, splashes_at(water.along, y, water.below > 0.0, feather));
 	return painted_over(paint, foam_color.rgb * canvas.tint, foam);
 }

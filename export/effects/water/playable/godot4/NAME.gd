@@ -92,7 +92,7 @@ func _physics_process(delta: float) -> void:
 	if _swimmers:
 		_surface.follow_look()
 		for swimmer: Swimmer in _swimmers.values():
-			if swimmer.step(self, _basin, _surface, delta):
+			if swimmer.step(_basin, _surface, delta):
 				(body_entered if swimmer.is_wet else body_exited).emit(swimmer.body)
 			is_busy = is_busy or not swimmer.is_resting
 	if not _is_seen and _surface.waves.is_moving:
@@ -216,7 +216,7 @@ func _look_up() -> void:
 
 func _track(body: Node2D) -> void:
 	if body is RigidBody2D or body is CharacterBody2D:
-		_swimmers[body] = Swimmer.new(body)
+		_swimmers[body] = Swimmer.new(body, self)
 		if body is RigidBody2D:
 			body.sleeping_state_changed.connect(set_physics_process.bind(true))
 		set_physics_process(true)

@@ -13,6 +13,7 @@ var left: float
 var rest := 0.0
 
 var _width: float
+var _spacing: float
 var _time := 0.0
 var _level := 0.0  # with the tide
 var _swell := 0.0
@@ -28,6 +29,7 @@ var _splash_map := ImageTexture.new()
 func _init(width: float) -> void:
 	_width = maxf(width, Waves.SPACING)
 	waves = Waves.new(width)
+	_spacing = waves.spacing
 	_wave_map.set_image(_wave_image())
 	_splash_map.set_image(Image.create_empty(MOST_SPLASHES, 1, false, Image.FORMAT_RGBAF))
 
@@ -38,7 +40,7 @@ func show_in(look: ShaderMaterial) -> void:
 	look.set_shader_parameter(&"world_space", true)
 	look.set_shader_parameter(&"horizon", rest)
 	look.set_shader_parameter(&"use_manual_time", true)
-	look.set_shader_parameter(&"wave_grid", Vector4(left, _width, waves.heights.size(), 1.0))
+	look.set_shader_parameter(&"wave_grid", Vector4(left, _width, waves.columns.size(), 1.0))
 	look.set_shader_parameter(&"waves", _wave_map)
 	look.set_shader_parameter(&"splashes", _splash_map)
 	look.set_shader_parameter(&"splash_count", _splashes.size())
@@ -86,13 +88,12 @@ func height_at(x: float) -> float:
 
 ## The surface at two places as a body feels it, which is without the chop.
 func heights_under(first: float, second: float) -> Vector2:
-	var swell := Vector2(sin(_frequency * first + _phases.x), sin(_frequency * second + _phases.x))
-	var found := Vector2(_level, _level) + _swell * swell
-	if waves.is_moving:
-		var last := waves.heights.size() - 1
-		found.x += waves.heights[clampi(int((first - left) / waves.spacing), 0, last)]
-		found.y += waves.heights[clampi(int((second - left) / waves.spacing), 0, last)]
-	return found
+	var columns := waves.columns
+	var at := Vector2i(Vector2(first - left, second - left) / _spacing).clampi(0, columns.size() - 1)
+	return Vector2(
+		_level + _swell * sin(_frequency * first + _phases.x) + columns[at.x].x,
+		_level + _swell * sin(_frequency * second + _phases.x) + columns[at.y].x
+	)
 
 
 ## Makes waves, and droplets too if it is deep enough. `radius` is that of what fell in.
@@ -117,8 +118,8 @@ func _age_splashes(seconds: float) -> void:
 
 
 func _wave_image() -> Image:
-	var bytes := waves.heights.to_byte_array()
-	var image := Image.create_from_data(waves.heights.size(), 1, false, Image.FORMAT_RF, bytes)
+	var bytes := waves.columns.to_byte_array()
+	var image := Image.create_from_data(waves.columns.size(), 1, false, Image.FORMAT_RGF, bytes)
 	image.convert(Image.FORMAT_RH)  # phones and browsers cannot filter 32-bit floats
 	return image
 

@@ -13,20 +13,18 @@ var stiffness := 12.0
 var damping := 1.3
 var spacing: float
 var is_moving := false
-## How far down each column is. They add up to 0, so the volume never changes.
-var heights := PackedFloat32Array()
+## How far down each column is, and its speed. They add up to 0, so the volume never changes.
+var columns := PackedVector2Array()
 
-var _speeds := PackedFloat32Array()
 var _spans: Array[Vector2i] = []  # each from one wall to just past the next
 var _until_check := 0.0
 var _quiet_checks := 0
 
 
 func _init(width: float) -> void:
-	heights.resize(clampi(int(width / SPACING), 1, MOST_COLUMNS))
-	_speeds.resize(heights.size())
-	spacing = maxf(width, SPACING) / heights.size()
-	_spans = [Vector2i(0, heights.size())]
+	columns.resize(clampi(int(width / SPACING), 1, MOST_COLUMNS))
+	spacing = maxf(width, SPACING) / columns.size()
+	_spans = [Vector2i(0, columns.size())]
 
 
 ## Says between which columns there is a surface. Waves reflect from the ends of each span.
@@ -34,8 +32,14 @@ func set_spans(spans: Array[Vector2i]) -> void:
 	if spans == _spans:
 		return
 	_spans = spans
-	heights = _levelled(heights)
-	_speeds = _levelled(_speeds)
+	var old := columns.duplicate()
+	columns.fill(Vector2.ZERO)
+	for span in spans:
+		var sum := Vector2.ZERO
+		for index in range(span.x, span.y):
+			sum += old[index]
+		for index in range(span.x, span.y):
+			columns[index] = old[index] - sum / (span.y - span.x)
 
 
 ## Starts a dip of about that depth, with raised shoulders that hold what it pushes aside.
@@ -57,7 +61,7 @@ func splash(x: float, depth: float, radius: float) -> void:
 			room += bell
 		for index in range(first, end):
 			var bell := 0.5 + 0.5 * cos(PI * (index - centre) / reach)
-			_speeds[index] += 4.0 * speed * bell * (bell - pushed / room)
+			columns[index].y += 4.0 * speed * bell * (bell - pushed / room)
 		is_moving = true
 		_quiet_checks = 0
 
@@ -74,62 +78,48 @@ func advance(seconds: float) -> void:
 
 
 func flatten() -> void:
-	heights.fill(0.0)
-	_speeds.fill(0.0)
+	columns.fill(Vector2.ZERO)
 	is_moving = false
 
 
 ## How far down the surface is, on the same spline as the shader's.
 func height_at(x: float) -> float:
-	var last := heights.size() - 1
+	var last := columns.size() - 1
 	var column := clampf(x / spacing, -1.0, last + 2.0)
 	var index := floori(column)
-	var middle := heights[clampi(index, 0, last)]
-	var before := 0.5 * (middle + heights[clampi(index - 1, 0, last)])
-	var after := 0.5 * (middle + heights[clampi(index + 1, 0, last)])
+	var middle := columns[clampi(index, 0, last)].x
+	var before := 0.5 * (middle + columns[clampi(index - 1, 0, last)].x)
+	var after := 0.5 * (middle + columns[clampi(index + 1, 0, last)].x)
 	var share := column - index
 	return lerpf(lerpf(before, middle, share), lerpf(middle, after, share), share)
 
 
 func _step(first: int, last: int, seconds: float) -> void:
+	# The new speed is kept * speed + pull * (left + right) - spring * height, and it moves the height.
+	# As matrices, that takes the interpreter half the time.
 	var pull := pow(travel / spacing, 2.0) * seconds
 	var spring := 2.0 * pull + stiffness * seconds
 	var kept := 1.0 - damping * seconds
-	var rows := heights  # a local is quicker to reach than a member
-	var speeds := _speeds
-	var before := rows[first]  # a wall mirrors the column beside it
+	var moved := Vector2(seconds, 1.0)
+	var own := Transform2D(Vector2.RIGHT - spring * moved, kept * moved, Vector2.ZERO)
+	var beside := Transform2D(pull * moved, Vector2.ZERO, Vector2.ZERO)
+	var all := columns
+	var before := all[first]  # a wall mirrors the column beside it
 	var here := before
 	for index in range(first, last):
-		var after := rows[index + 1]
-		var speed := kept * speeds[index] + pull * (before + after) - spring * here
-		speeds[index] = speed
-		rows[index] = here + speed * seconds
+		var after := all[index + 1]
+		all[index] = own * here + beside * (before + after)
 		before = here
 		here = after
-	speeds[last] = kept * speeds[last] + pull * (before + here) - spring * here
-	rows[last] = here + speeds[last] * seconds
+	all[last] = own * here + beside * (before + here)
 
 
 # Holds the waves within HIGHEST, and stops them once they have been too low to see for a second.
 func _check() -> void:
-	var all := Array(heights)
-	var peak := maxf(all.max(), -all.min())
+	var all := Array(columns)
+	var peak := maxf(all.max().x, -all.min().x)
 	if peak > HIGHEST:
-		for index in heights.size():
-			heights[index] *= HIGHEST / peak
-			_speeds[index] *= HIGHEST / peak
+		columns = Transform2D.IDENTITY.scaled(Vector2.ONE * HIGHEST / peak) * columns
 	_quiet_checks = _quiet_checks + 1 if peak < 0.1 else 0
 	if _quiet_checks >= 5:
 		flatten()
-
-
-func _levelled(values: PackedFloat32Array) -> PackedFloat32Array:
-	var levelled := PackedFloat32Array()
-	levelled.resize(values.size())
-	for span in _spans:
-		var sum := 0.0
-		for index in range(span.x, span.y):
-			sum += values[index]
-		for index in range(span.x, span.y):
-			levelled[index] = values[index] - sum / (span.y - span.x)
-	return levelled
