@@ -14,8 +14,9 @@ class Clock extends Node:
 
 func _initialize():
 	var rounds = []
-	for turn in 7:
-		var times = {empty = await measure(0, 0, false), bodies = await measure(0, BODIES, false)}
+	for turn in 11:
+		var times = {empty = await measure(0, 0, false), flying = await measure(0, BODIES, false)}
+		times.landing = await measure(0, BODIES, true)
 		for width in [2000, 20000]:
 			times["splashing %d" % width] = await measure(width, BODIES, true)
 		times["floating 2000"] = await measure(2000, BODIES, false)
@@ -26,6 +27,7 @@ func _initialize():
 
 
 # The whole tick, and the part of it between two nodes that run before and after the pool.
+# With no width there is no pool: the crates fly or, if one is thrown up twice a second, lie on the ground.
 func measure(width, count, is_splashing):
 	var level = Node2D.new()
 	var before = Clock.new()
@@ -45,10 +47,17 @@ func measure(width, count, is_splashing):
 		crate.position = Vector2((index + 0.5) * maxf(width, 2000) / count, 16)
 		level.add_child(crate)
 		crates.append(crate)
-		if not width:  # awake and bobbing, but touching nothing: the least that a body can cost
-			crate.gravity_scale = 0.0
+		if not width:  # awake, as they are in water
 			crate.can_sleep = false
+			crate.gravity_scale = float(is_splashing)
 			crate.linear_velocity.y = 30
+	if not width and is_splashing:
+		var ground = StaticBody2D.new()
+		ground.add_child(CollisionShape2D.new())
+		ground.get_child(0).shape = RectangleShape2D.new()
+		ground.get_child(0).shape.size = Vector2(4000, 100)
+		ground.position.y = 86
+		level.add_child(ground)
 	root.add_child(level)
 	var start = 0
 	var script = 0

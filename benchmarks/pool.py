@@ -18,13 +18,14 @@ def main():
         output = launch(project, "mobile", "--headless", "--fixed-fps", "60", "-s", Path(__file__).with_suffix(".gd"))
     rounds = json.loads(output.partition("@")[2].splitlines()[0])
     times = {scene: np.median([each[scene] for each in rounds], axis=0) for scene in rounds[0]}
-    empty, dry = times.pop("empty"), times.pop("bodies")
-    alone = dry[0] - empty[0]
-    print(f"20 bodies that touch nothing: {alone:.0f} us a tick")
-    print("| Scene | Script, us | Physics in the pool, us | Script over that | Script over bodies alone |")
-    for scene, (whole, script) in times.items():
-        physics, script = whole - empty[0] - (script - empty[1]), script - empty[1]
-        print(f"| {scene} | {script:.1f} | {physics:.0f} | {script / physics:.2f} | {script / alone:.2f} |")
+    empty = times.pop("empty")
+    flying, landing = (times.pop(scene)[0] - empty[0] for scene in ("flying", "landing"))
+    print(f"20 bodies take {landing:.0f} us a tick on the ground, and {flying:.0f} us if they touch nothing.")
+    print("Scene, the script's us, then over the bodies' physics: in the pool, on the ground, and touching nothing")
+    for scene, time in times.items():
+        whole, script = time - empty
+        peers = () if scene.startswith("still") else (whole - script, landing, flying)
+        print(f"{scene:16}{script:6.1f}", *(f"{script / peer:6.2f}" for peer in peers))
 
 
 if __name__ == "__main__":

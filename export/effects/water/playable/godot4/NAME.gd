@@ -83,6 +83,8 @@ func _notification(what: int) -> void:
 func _physics_process(delta: float) -> void:
 	if material != _look:  # the game has given it another, or this is the editor
 		reshape()
+	if not _basin:
+		return
 	if _is_seen:
 		_time += delta
 		if _surface.waves.is_moving:
@@ -92,7 +94,8 @@ func _physics_process(delta: float) -> void:
 	if _swimmers:
 		_surface.follow_look()
 		for swimmer: Swimmer in _swimmers.values():
-			if swimmer.step(_basin, _surface, delta):
+			# The game may have freed it, in answer to another body's signal.
+			if is_instance_valid(swimmer.body) and swimmer.step(_basin, _surface, delta):
 				(body_entered if swimmer.is_wet else body_exited).emit(swimmer.body)
 			is_busy = is_busy or not swimmer.is_resting
 	if not _is_seen and _surface.waves.is_moving:
