@@ -25,7 +25,7 @@ namespace UnityEngine.Rendering
         public static event Action<ScriptableRenderContext, Camera> beginCameraRendering;
         public static void begin_camera(Camera camera) => beginCameraRendering?.Invoke(new ScriptableRenderContext(), camera);
     }
-    public class CommandBuffer : IDisposable
+    public partial class CommandBuffer : IDisposable
     {
         public readonly List<string> drawn_meshes = new List<string>();
         public void SetRenderTarget(RenderTargetIdentifier rt) { }
@@ -41,7 +41,7 @@ namespace UnityEngine
     public enum CameraType { Game = 1, Preview = 4 }
     public enum ColorSpace { Gamma, Linear }
     public enum HideFlags { HideAndDontSave = 61 }
-    public enum TextureFormat { RGBA32 = 4, R8 = 63 }
+    public enum TextureFormat { RGBA32 = 4, RHalf = 15, RGBAFloat = 20, R8 = 63 }
     public enum TextureWrapMode { Repeat, Clamp }
     public enum RenderTextureFormat { ARGB32 }
     public enum RenderTextureReadWrite { Default, Linear }
@@ -56,13 +56,13 @@ namespace UnityEngine
     public class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
     public class MinAttribute : Attribute { public MinAttribute(float min) { } }
 
-    public static class Application { public static bool isPlaying => true; }
-    public static class Time { public static float time, unscaledTime, deltaTime; }
+    public static partial class Application { public static bool isPlaying => true; }
+    public static partial class Time { public static float time, unscaledTime, deltaTime; }
     public static class QualitySettings { public static ColorSpace activeColorSpace => ColorSpace.Linear; }
     public static class RenderSettings { public static Light sun { get; set; } public static Color ambientSkyColor { get; set; } }
     public static class Debug { public static void LogError(object message, Object context) => Console.Error.WriteLine(message); }
 
-    public static class Mathf
+    public static partial class Mathf
     {
         public static float Abs(float f) => Math.Abs(f);
         public static float Max(float a, float b) => Math.Max(a, b);
@@ -76,7 +76,7 @@ namespace UnityEngine
     }
 
 #pragma warning disable 660, 661
-    public struct Vector2
+    public partial struct Vector2
     {
         public float x, y;
         public Vector2(float x, float y) { this.x = x; this.y = y; }
@@ -117,9 +117,9 @@ namespace UnityEngine
         public override string ToString() => $"[{x:R}, {y:R}, {z:R}, {w:R}]";
     }
 
-    public struct Quaternion { public double turn_about_y; }
+    public partial struct Quaternion { public double turn_about_y; }
 
-    public struct Matrix4x4
+    public partial struct Matrix4x4
     {
         float[] cells;
         static Matrix4x4 Of(Func<int, int, float> cell) => new Matrix4x4 { cells = Enumerable.Range(0, 16).Select(i => cell(i / 4, i % 4)).ToArray() };
@@ -142,7 +142,7 @@ namespace UnityEngine
         public static bool operator !=(Matrix4x4 lhs, Matrix4x4 rhs) => !(lhs == rhs);
     }
 
-    public struct Bounds
+    public partial struct Bounds
     {
         public Bounds(Vector3 center, Vector3 size) { this.center = center; extents = 0.5f * size; }
         public Vector3 center { get; set; }
@@ -160,7 +160,7 @@ namespace UnityEngine
     }
 #pragma warning restore 660, 661
 
-    public struct Color
+    public partial struct Color
     {
         public float r, g, b, a;
         public Color(float r, float g, float b, float a) { this.r = r; this.g = g; this.b = b; this.a = a; }
@@ -179,9 +179,9 @@ namespace UnityEngine
     }
 
     public struct Rect { public Rect(float x, float y, float width, float height) { } }
-    public struct LayerMask { public int value { get; set; } }
+    public partial struct LayerMask { public int value { get; set; } }
 
-    public class Object
+    public partial class Object
     {
         public bool is_destroyed;
         public string name { get; set; }
@@ -211,7 +211,7 @@ namespace UnityEngine
         public T GetComponentInParent<T>(bool includeInactive) { T found; return TryGetComponent(out found) || !transform.parent ? found : transform.parent.GetComponentInParent<T>(includeInactive); }
     }
 
-    public class Transform : Component
+    public partial class Transform : Component
     {
         public Transform parent { get; set; }
         public Vector3 position { get; set; }
@@ -220,7 +220,7 @@ namespace UnityEngine
         public bool IsChildOf(Transform parent) => this == parent || this.parent && this.parent.IsChildOf(parent);
     }
 
-    public class MonoBehaviour : Component { }
+    public partial class MonoBehaviour : Component { }
     public class LODGroup : Component { }
     public class Rigidbody : Component { }
     public class CharacterController : Component { }
@@ -228,7 +228,7 @@ namespace UnityEngine
     public class Light : Component { public Color color { get; set; } public float intensity { get; set; } }
     public class TextAsset : Object { public byte[] bytes { get; set; } }
 
-    public class Camera : Component
+    public partial class Camera : Component
     {
         public delegate void CameraCallback(Camera cam);
         public static CameraCallback onPreCull;
@@ -236,7 +236,7 @@ namespace UnityEngine
         public CameraType cameraType => CameraType.Game;
     }
 
-    public class Renderer : Component
+    public partial class Renderer : Component
     {
         public Vector3 box_size;
         public bool enabled { get; set; } = true;
@@ -255,7 +255,7 @@ namespace UnityEngine
         public void BakeMesh(Mesh mesh) { mesh.name = sharedMesh.name; mesh.subMeshCount = sharedMesh.subMeshCount; }
     }
 
-    public class Mesh : Object
+    public partial class Mesh : Object
     {
         public int subMeshCount { get; set; } = 1;
         public Vector3[] vertices { get; set; }
@@ -264,31 +264,32 @@ namespace UnityEngine
         public Bounds bounds { get; set; }
     }
 
-    public class Texture : Object
+    public partial class Texture : Object
     {
         public int width { get; set; }
         public int height { get; set; }
         public TextureWrapMode wrapMode { get; set; }
     }
 
-    public class RenderTexture : Texture
+    public partial class RenderTexture : Texture
     {
         public static RenderTexture active { get; set; }
         public static RenderTexture GetTemporary(int width, int height, int depthBuffer, RenderTextureFormat format, RenderTextureReadWrite readWrite) => new RenderTexture();
         public static void ReleaseTemporary(RenderTexture temp) { }
     }
 
-    public class Texture2D : Texture
+    public partial class Texture2D : Texture
     {
         public byte[] raw_bytes;  // from the bottom row up
         public Texture2D(int width, int height, TextureFormat textureFormat, bool mipChain, bool linear) { Reinitialize(width, height); }
-        public bool Reinitialize(int width, int height) { this.width = width; this.height = height; raw_bytes = new byte[3 * width * height]; return true; }
+        public bool Reinitialize(int width, int height) { this.width = width; this.height = height; raw_bytes = new byte[3 * width * height]; set_pixels = null; return true; }
         public Color GetPixel(int x, int y)
         {
             int at = 3 * (Mathf.Clamp(y, 0, height - 1) * width + Mathf.Clamp(x, 0, width - 1));
+            if (set_pixels != null) return set_pixels[at / 3];
             return new Color(raw_bytes[at], raw_bytes[at + 1], raw_bytes[at + 2], 255) * (1f / 255);
         }
-        public void ReadPixels(Rect source, int destX, int destY) { }
+        public void ReadPixels(Rect source, int destX, int destY) => set_pixels = RenderTexture.active?.blitted?.set_pixels;
         public void LoadRawTextureData(byte[] data) => raw_bytes = data.ToArray();
         public void Apply() { }
     }
@@ -304,7 +305,7 @@ namespace UnityEngine
         }
     }
 
-    public class Shader : Object
+    public partial class Shader : Object
     {
         public static readonly Dictionary<string, object> all_globals = new Dictionary<string, object>();
         public readonly Dictionary<string, ShaderPropertyType> all_properties = new Dictionary<string, ShaderPropertyType>();
@@ -316,7 +317,7 @@ namespace UnityEngine
         public ShaderPropertyType GetPropertyType(int propertyIndex) => all_properties[GetPropertyName(propertyIndex)];
     }
 
-    public class Material : Object
+    public partial class Material : Object
     {
         public Dictionary<string, object> all_values = new Dictionary<string, object>();
         public Material(Shader shader) { this.shader = shader; }
@@ -347,7 +348,7 @@ namespace UnityEngine
         public void SetTexture(string name, Texture value) => all_values[name] = value;
     }
 
-    public static class Graphics
+    public static partial class Graphics
     {
         public static Action<Mesh, int, Material, MaterialPropertyBlock> on_draw;
         public static Action<CommandBuffer> on_execute;

@@ -48,6 +48,8 @@ def shaderkit(tmp_path, monkeypatch, capsys):
 def small_textures(preset):
     if preset == "winter":
         return {"textures.snow_noise.size": 64}
+    if preset in ("island", "stream", "pixel-lake"):
+        return {"textures.noise.size": 32, "shore_texel": 8}
     if "rock" not in preset:
         return {"textures.noise.size": 32, "textures.noise2.size": 32}
     return {"textures.stone.size": 64} | ({} if "classic" in preset else {"textures.snow_noise.size": 32})

@@ -33,7 +33,8 @@ def test_an_effect_of_each_domain_builds_and_verifies(tmp_path, target):
 
 @pytest.mark.parametrize("effect", [*all_effects()], ids=lambda effect: effect.title)
 def test_the_built_in_effects_keep_the_rules_for_users_effects(effect):
-    assert set(TARGETS) - set(effect.targets) == ({"godot3"} if effect.domain == "overlay" else set())
+    has_scripts = effect.domain == "overlay" or "godot4/NAME.gd" in effect.files
+    assert set(TARGETS) - set(effect.targets) == ({"godot3"} if has_scripts else set())
     for target in ("", *effect.targets):
         compile_for(effect, target)
 

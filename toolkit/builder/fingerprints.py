@@ -23,7 +23,7 @@ def digest(data: bytes) -> str:
 
 
 def fingerprint(path: Path, data: bytes) -> str:
-    """The same for two versions of a file that differ only in line ends, the style of indentation or Godot's way of saving."""
+    """The same for two files that differ only in line ends, the style of indentation or Godot's way of saving."""
     if path.suffix in BINARY:
         return digest(data)
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")  # in a scene's strings too

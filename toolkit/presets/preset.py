@@ -13,7 +13,16 @@ from toolkit.parameters import Values
 from toolkit.paths import composed
 from toolkit.presets.find import is_built_in, name_of
 from toolkit.presets.layers import Layer, bare_keys, read_chain
-from toolkit.presets.schema import BACKDROP, DATA_IMAGE, SHORE_OPTIONS, Image, Shore, options, texture_tables, unknown_key
+from toolkit.presets.schema import (
+    BACKDROP,
+    DATA_IMAGE,
+    SHORE_OPTIONS,
+    Image,
+    Shore,
+    options,
+    texture_tables,
+    unknown_key,
+)
 from toolkit.snow.recipe import BAKE_SOURCES, Bake
 from toolkit.textures.noise import NOISE_PARAMETERS, Noise, noise_from_table
 from toolkit.textures.stone import Stone
@@ -99,7 +108,7 @@ def resolve(
 
 
 def displaces(new: str, old: str) -> bool:
-    """Whether one key makes another void: an image and a noise for one map, two things to bake, two shores or two masks."""
+    """Whether one key makes another void: an image and a noise for one map, or two things to bake, shores or masks."""
     (table, _, name), (old_table, _, old_name) = new.rpartition("."), old.rpartition(".")
     if table != old_table:
         return {table, old_table} == {"bake", f"textures.{SNOW_MASK}"}

@@ -60,7 +60,7 @@ def canvas_painter(
     top = 0 if effect.raw else row / zoom - depth
     # The picture shows the line wherever in the world it is.
     values |= dict.fromkeys(effect.playing("line"), depth) | {"world_space": False}
-    rect = (0, top, width / zoom, height / zoom - top) if whole is None else (0, 0, *whole.tolist())
+    rect = (0, top, width / zoom, height / zoom - top) if whole is None else (0, 0, whole[0], whole[1])
     scene = CanvasScene(backdrop, rect, zoom=zoom, ambient=None if effect.raw else (1, 1, 1))
     program, material = shading(preset, values, maps)
     play = find_play(preset, scene, top + depth, maps)

@@ -61,7 +61,12 @@ def _from_the_side(values: Values, scene: CanvasScene, line: float, mood: str) -
         uniforms |= {"splashes": Texture(splash), "splash_count": int(age < SPLASH_SECONDS and splash[0, 0, 2] > 0.1)}
         backdrop, ahead = scene.backdrop.copy(), PERIOD - age
         for y in (-900 * ahead + 490 * min(ahead, 0.9) ** 2, 150 * age + 60 * (1 - np.exp(-8 * age))):
-            placed(backdrop, stone, round(x * scene.zoom) - stone.shape[1] // 2, round((line + y) * scene.zoom) - len(stone))
+            placed(
+                backdrop,
+                stone,
+                round(x * scene.zoom) - stone.shape[1] // 2,
+                round((line + y) * scene.zoom) - len(stone),
+            )
         return Moment(backdrop, uniforms)
 
     return play

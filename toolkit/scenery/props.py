@@ -37,7 +37,7 @@ def make_prop(name: str, mood: str) -> Floats:
 
 
 def _box(left: float, bottom: float, right: float, top: float) -> Outline:
-    return np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
+    return np.array([complex(left, bottom), complex(right, bottom), complex(right, top), complex(left, top)])
 
 
 def _oval(centre: complex, across: float, up: float) -> Outline:

@@ -33,6 +33,7 @@ def template_flags(asset: Asset, target: str) -> set[str]:
     facts = {
         "lambert": asset.values.get("lighting") == "lambert",
         "mesh": asset.mesh,
+        "shore": asset.effect.has_shore,
         "script": any(
             ROOT_SCRIPT.search(file.text)
             for key, file in asset.effect.files.items()

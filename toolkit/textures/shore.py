@@ -51,12 +51,13 @@ def bake_shore(cover: Floats, size: Size, toward: str) -> Ints:
     distance = shore_distance(stretched(cover, size))
     flow = flow_field(distance > 0, toward) / FASTEST
     flow /= np.maximum(np.linalg.norm(flow, axis=-1, keepdims=True), 1)
-    return np.rint(np.dstack([127.5 + 127.5 * distance / (np.abs(distance) + KNEE), 128 + 127 * flow])).astype(np.uint8)
+    levels = np.dstack([127.5 + 127.5 * distance / (np.abs(distance) + KNEE), 128 + 127 * flow])
+    return np.asarray(np.rint(levels), np.uint8)
 
 
 def stored_distance(red: Floats) -> Floats:
     """The distance that a baked map's red, from 0 to 1, stands for."""
-    return KNEE * (2 * red - 1) / np.maximum(1 - np.abs(2 * red - 1), 0.01)
+    return np.asarray(KNEE * (2 * red - 1) / np.maximum(1 - np.abs(2 * red - 1), 0.01))
 
 
 def stretched(field: Floats, size: Size) -> Floats:
@@ -92,7 +93,7 @@ def outlet_side(wet: Bools, toward: str) -> str | None:
 
 
 def _edge(grid: Bools, side: str) -> Bools:
-    return {"right": grid[:, -1], "bottom": grid[-1], "left": grid[:, 0], "top": grid[0]}[side]
+    return np.asarray({"right": grid[:, -1], "bottom": grid[-1], "left": grid[:, 0], "top": grid[0]}[side])
 
 
 def flow_field(wet: Bools, toward: str) -> Floats:
@@ -147,5 +148,5 @@ def _way_out(wet: Bools, side: str) -> Ints:
     while front.size:
         way[front] = steps
         around = np.unique(beside[:, np.searchsorted(cells, front)])
-        front, steps = around[way[around] < 0], steps + 1
+        front, steps = np.asarray(around[way[around] < 0], np.intp), steps + 1
     return way.reshape(wet.shape)

@@ -94,7 +94,7 @@ Paint shade(Canvas canvas) {
 		if (mirror_area.z > 0.0) {
 			vec2 seen = snap_to_grid(point + bend * vec2(1.0, 0.4), pixel_size);
 			vec4 thing = textureLod(mirror, (seen - mirror_area.xy) / max(mirror_area.zw, 1.0), 0.0);
-			vec3 paler = min(thing.rgb / max(thing.a, 0.01), 1.0);
+			vec3 paler = pow(clamp(thing.rgb / max(thing.a, 0.01), 0.0, 1.0), vec3(1.0 / mirror_gamma));
 			water = painted_over(water, mix(paler, color, 0.15), reflection * thing.a);
 		}
 

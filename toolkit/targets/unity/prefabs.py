@@ -43,6 +43,6 @@ def sprite_importer() -> str:
 def sprite_size(asset: Asset) -> dict[str, str]:
     """In units. A raw effect is fixed to the screen, which its sprite covers."""
     effect, unit = asset.effect, asset.values.get("pixels_per_unit", 100)
-    across, down = shore_size(asset) or (WIDTH, DEPTH + round(effect.line_depth(asset.values)))
-    width, height = CAMERA_VIEW if effect.raw else (across / unit, down / unit)
+    pixels = None if effect.raw else shore_size(asset) or (WIDTH, DEPTH + round(effect.line_depth(asset.values)))
+    width, height = (pixels[0] / unit, pixels[1] / unit) if pixels else CAMERA_VIEW
     return {"width": short(width), "height": short(height)}

@@ -98,9 +98,10 @@ func _stands(item: Node2D) -> bool:
 	var above := _z(item) - _z(_water)
 	if above != 0:
 		return above > 0
-	var parent := _water.get_parent()
-	var is_sorted: bool = parent is CanvasItem and parent.y_sort_enabled and parent.is_ancestor_of(item)
-	return item.is_greater_than(_water) or (is_sorted and item.global_position.y > _water.global_position.y)
+	var parent := _water.get_parent() as CanvasItem
+	var is_sorted := parent and parent.y_sort_enabled and parent.is_ancestor_of(item)
+	var is_lower := item.global_position.y > _water.global_position.y
+	return item.is_greater_than(_water) or (is_sorted and is_lower)
 
 
 func _z(item: CanvasItem) -> int:

@@ -12,7 +12,7 @@ var _shrink := 1.0
 var _sheets: Dictionary[Texture2D, Image] = {}
 
 
-## `outlet` is the side, such as SIDE_RIGHT, by which a river leaves: -1 for none, 4 for the longer way.
+## A river leaves by the side `outlet`, such as SIDE_RIGHT. -1 is none, and 4 is the longer way.
 func _init(water: TileMapLayer, land: Array[TileMapLayer], outlet: int) -> void:
 	var cells := water.get_used_cells()
 	var tile := Vector2(water.tile_set.tile_size)
