@@ -3,6 +3,7 @@
 from itertools import groupby
 from pathlib import Path
 
+from toolkit.effects.code import BASE
 from toolkit.effects.find import all_effects, find_effect
 from toolkit.effects.manifest import DOMAINS
 from toolkit.presets import schema
@@ -39,7 +40,10 @@ def option_table(options):
 def effect_section(effect):
     yield f"## {effect.title.capitalize()}"
     yield f'For presets with `effect = "{effect.name}"` and `style = "{effect.style}"`.'
-    for group, rows in groupby(effect.parameters, lambda row: row.group):
+    base = find_effect(effect.name).parameters if BASE in effect.files else ()
+    if base:
+        yield f"It has every key of [the default style](#{effect.name}), and these."
+    for group, rows in groupby((row for row in effect.parameters if row not in base), lambda row: row.group):
         lines = []
         for row in rows:
             *start, meaning = cells(row.name, schema.options(effect)[row.name])
@@ -77,6 +81,9 @@ def sections():
     yield table(("Effect", "Texture", "Defaults"), *((effect, f"`{name}`", own[effect, name]) for effect, name in own))
     yield "These keys take the place of the ones above, to use an image of your own."
     yield option_table(schema.DATA_IMAGE)
+    yield "## Shore"
+    yield "One of these keys goes below `[textures.shore]`, in a preset for [water from above](top-down.md)."
+    yield option_table(schema.SHORE_OPTIONS)
     yield "## Rock textures"
     for name, options in schema.texture_tables(find_effect("rock")).items():
         if name in noises:

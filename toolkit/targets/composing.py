@@ -21,7 +21,7 @@ from toolkit.words import pascal_case
 STRUCTS = "Paint|Meter|Canvas|Vertex|Fragment|Surface|Coat"
 TYPE = rf"(?:void|bool|u?int|float\w*|[biu]?vec\d|mat\d|sampler2D|struct|{STRUCTS})"
 DECLARED, OUTERMOST = re.compile(rf"\b{TYPE} (\w+)"), re.compile(rf"(?m)^(?:varying |flat |uniform )*{TYPE} (\w+)")
-ROOT_SCRIPT = re.compile(r"(?m)^extends ColorRect\b|: *MonoBehaviour\b")  # fits the root of a canvas scene or prefab
+ROOT_SCRIPT = re.compile(r"(?m)^extends ColorRect\b|: *MonoBehaviour\b")
 Text = TypeVar("Text")
 NUMBERS = {"PI": "3.1415927", "TAU": "6.2831853", "E": "2.7182818"}  # only Godot 4 has these
 
@@ -34,15 +34,19 @@ def template_flags(asset: Asset, target: str) -> set[str]:
         "lambert": asset.values.get("lighting") == "lambert",
         "mesh": asset.mesh,
         "shore": asset.effect.has_shore,
-        "script": any(
-            ROOT_SCRIPT.search(file.text)
-            for key, file in asset.effect.files.items()
-            if key in (f"{part}/NAME.{suffix}" for part in SHIPPED[target] for suffix in ("gd", "cs"))
-        ),
+        "script": has_root_script(asset.effect, target),
         "converts_colors": is_godot4_3d and not flags & {"raw", "fragment.srgb"},
         "global_colors": is_godot4_3d and any(row.kind == "color" for row in asset.effect.globals(target)),
     }
     return flags | {flag for flag, holds in facts.items() if holds}
+
+
+def has_root_script(effect: Effect, target: str) -> bool:
+    """Whether it ships a script for the root of the canvas domain's scene or prefab."""
+    keys = {f"{part}/NAME.{suffix}" for part in SHIPPED[target] for suffix in ("gd", "cs")}
+    return effect.domain == "canvas" and any(
+        ROOT_SCRIPT.search(effect.files[key].text) for key in keys & effect.files.keys()
+    )
 
 
 def once_per_text(compose: Callable[[Asset, Any], Text]) -> Callable[[Asset, Any], Text]:

@@ -13,6 +13,7 @@ from toolkit.effects.effect import SNOW_MASK
 from toolkit.errors import Problem, ShaderkitError, Status
 from toolkit.files.images import IMAGE_SUFFIXES
 from toolkit.targets.base import Export
+from toolkit.targets.composing import has_root_script
 from toolkit.targets.detect import detect_target
 from toolkit.verify.canvas_scene import is_older, is_shipped
 from toolkit.verify.godot_wiring import embedded, godot_problems
@@ -50,7 +51,7 @@ def content_problems(folder: Path, record: Record, export: Export) -> Iterator[P
     if (prefab := f"{record.name}.prefab") in record.files and not is_shipped(folder / prefab, record):
         from toolkit.verify.prefab_wiring import prefab_problems  # Godot's folders need not wait for YAML
 
-        yield from prefab_problems(folder / prefab, export.material)
+        yield from prefab_problems(folder / prefab, export.material, has_root_script(record.effect, record.target))
     if record.effect.domain == "overlay":
         from toolkit.verify.overlay_helpers import helper_problems  # it needs the hosts of both engines
 

@@ -9,7 +9,7 @@ from toolkit.errors import Problem
 from toolkit.paths import shown
 from toolkit.presets.values import same
 from toolkit.targets.base import Asset, Export
-from toolkit.targets.composing import file_name
+from toolkit.targets.composing import file_name, has_root_script
 from toolkit.targets.godot.globals import global_type
 from toolkit.targets.godot.materials import PREFIXES, preset_value, stored
 from toolkit.targets.godot.paths import locate
@@ -34,8 +34,13 @@ def godot_problems(folder: Path, record: Record, export: Export) -> Iterator[Pro
             continue
         if (node := _user(scene, export.material)) is None:
             yield Problem(path, f"no node has the material {export.material.name}.", "Assign it again.")
-        elif "screen" in record.effect.flags:
+            continue
+        if "screen" in record.effect.flags:
             yield from copy_problems(path, scene, node, record)
+        if has_root_script(record.effect, record.target) and "script" not in node.entries:
+            yield Problem(
+                path, "its node has no script, so it is only scenery.", f"Attach {record.name}.gd.", node.line
+            )
     yield from _clock(folder, record.built_effect, export)
     yield from _globals(folder, record)
 

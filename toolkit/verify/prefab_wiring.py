@@ -16,7 +16,7 @@ UNITYS_SQUARE = "311925a002f4447b3a28927169b83ea6"  # it lies in the package cac
 OBJECT = re.compile(r"^--- !u!.*\n((?:(?!--- ).*\n?)*)", re.MULTILINE)
 
 
-def prefab_problems(prefab: Path, material: Path) -> Iterator[Problem]:
+def prefab_problems(prefab: Path, material: Path, needs_script: bool) -> Iterator[Problem]:
     """Only components with the folder's material are looked at. Whatever else is in the prefab is the user's."""
     if not prefab.is_file() or (guid := guid_of(material)) is None:  # a lost GUID is reported with its .meta
         return
@@ -34,6 +34,10 @@ def prefab_problems(prefab: Path, material: Path) -> Iterator[Problem]:
                     if not locate([_target(body.get(key))[1]], prefab.parent):
                         line = before + (line_of(part[1], key) or 0)
                         yield Problem(prefab, f"its {key} refers to no file.", "Delete the prefab and build.", line)
+            elif needs_script and kind == "MonoBehaviour":
+                needs_script = not locate([_target(body.get("m_Script"))[1]], prefab.parent)
+    if needs_script:
+        yield Problem(prefab, "has lost its script, so it is only scenery.", "Delete the prefab and build.")
     if not used:
         message = f"no renderer has the material {material.name}. Assign it again, or delete the prefab and build."
         yield Problem(prefab, message, line=line_of(text, "m_Materials"))
