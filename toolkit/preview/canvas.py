@@ -12,7 +12,7 @@ from toolkit.files.images import Size
 from toolkit.presets.maps import make_maps
 from toolkit.presets.preset import Preset
 from toolkit.preview.pictures import FRAME_SECONDS, levels, resized
-from toolkit.preview.playing import find_play
+from toolkit.preview.playing import find_play, headroom
 from toolkit.preview.shading import shading
 from toolkit.raster.scenes import CanvasScene
 from toolkit.scenery.backdrops import make_backdrop
@@ -57,6 +57,7 @@ def canvas_painter(
     else:
         backdrop = make_backdrop(preset.backdrop, (width, height), row, zoom)
     depth = line if effect.raw else effect.line_depth(values)  # a raw effect's node covers the screen
+    depth += headroom(effect)
     top = 0 if effect.raw else row / zoom - depth
     # The picture shows the line wherever in the world it is.
     values |= dict.fromkeys(effect.playing("line"), depth) | {"world_space": False}

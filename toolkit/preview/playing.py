@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.effects.effect import SHORE, SHORE_TEXEL
+from toolkit.effects.effect import SHORE, SHORE_TEXEL, Effect
 from toolkit.files.images import as_rgba
 from toolkit.models import waves
 from toolkit.parameters import Values
@@ -20,7 +20,7 @@ from toolkit.textures.sampling import Texture
 from toolkit.textures.shore import stretched
 
 PERIOD, TICK = 3, 1 / 60  # seconds between two splashes, and between two steps of the waves
-EARLY = 0.3  # so that the still at time 0 shows a splash at its height
+EARLY = 0.22  # so that the still at time 0 shows a splash at its height
 SPLASH_SECONDS, RING_SECONDS = 1.2, 1.6
 
 
@@ -34,10 +34,18 @@ class Moment:
 Play = Callable[[float], Moment]
 
 
+def headroom(effect: Effect) -> int:
+    """The pixels that its script draws above its node."""
+    return 170 if "splashes" in _filled(effect) else 0
+
+
+def _filled(effect: Effect) -> set[str]:
+    """An effect is known by the maps that its script fills."""
+    return {image.name for image in effect.maps} if effect.built_in else set()
+
+
 def find_play(preset: Preset, scene: CanvasScene, line: float, maps: Mapping[str, Floats]) -> Play:
-    """An effect is known by the maps that its script fills. Any other stands still."""
-    filled = {image.name for image in preset.effect.maps} if preset.effect.built_in else set()
-    if "splashes" in filled:
+    if "splashes" in (filled := _filled(preset.effect)):
         return _from_the_side(preset.values, scene, line, preset.backdrop)
     if "rings" in filled:
         return _from_above(preset.values, scene, maps[SHORE], preset.backdrop)
@@ -45,8 +53,8 @@ def find_play(preset: Preset, scene: CanvasScene, line: float, maps: Mapping[str
 
 
 def _from_the_side(values: Values, scene: CanvasScene, line: float, mood: str) -> Play:
-    """A stone falls in, again and again."""
-    width, x, stone = scene.rect[2], 0.42 * scene.rect[2], _sized("stone", mood, scene.zoom)
+    """A heavy crate falls in, again and again."""
+    width, x, crate = scene.rect[2], 0.42 * scene.rect[2], _sized("crate", mood, scene.zoom)
     now, history = waves.still(width, values["wave_travel"], values["stiffness"], values["damping"]), []
     for tick in range(round(3 * PERIOD / TICK)):
         if tick % round(PERIOD / TICK) == 0:
@@ -56,16 +64,16 @@ def _from_the_side(values: Values, scene: CanvasScene, line: float, mood: str) -
     def play(time: float) -> Moment:
         age = (time + EARLY) % PERIOD
         heights = history[int((2 * PERIOD + age) / TICK)].astype(np.float32)
-        splash = np.array([[[x / width, age / SPLASH_SECONDS, min(values["splashiness"], 1), 0.14]]], np.float32)
+        splash = np.array([[[x / width, age / SPLASH_SECONDS, min(values["splashiness"], 1), 0.1]]], np.float32)
         uniforms = {"wave_grid": (0, width, len(heights), 1), "waves": Texture(as_rgba(heights[None]))}
         uniforms |= {"splashes": Texture(splash), "splash_count": int(age < SPLASH_SECONDS and splash[0, 0, 2] > 0.1)}
         backdrop, ahead = scene.backdrop.copy(), PERIOD - age
         for y in (-900 * ahead + 490 * min(ahead, 0.9) ** 2, 150 * age + 60 * (1 - np.exp(-8 * age))):
             placed(
                 backdrop,
-                stone,
-                round(x * scene.zoom) - stone.shape[1] // 2,
-                round((line + y) * scene.zoom) - len(stone),
+                crate,
+                round(x * scene.zoom) - crate.shape[1] // 2,
+                round((line + y) * scene.zoom) - len(crate),
             )
         return Moment(backdrop, uniforms)
 

@@ -42,6 +42,15 @@ float spray(vec2 point, bool under, float age, float force, float radius, float 
 	return under ? 0.8 * cover * (1.0 - age) : cover;
 }
 
+// The ragged sheet that a splash throws up, which leans outward and soon falls back.
+float crown(vec2 point, float age, float force, float radius, float feather) {
+	float across = abs(point.x) + (0.2 + age) * point.y;
+	float wall = (across - radius) / (0.6 * radius + 8.0);
+	float spikes = 0.55 + 0.45 * abs(sin(0.3 * across + 9.0 * force + sign(point.x)));
+	float height = 260.0 * force * max(2.4 * age * (1.0 - 2.4 * age), 0.0) * spikes / (1.0 + wall * wall * wall * wall);
+	return clamp((height + min(point.y, 0.0) - 1.0) / feather + 0.5, 0.0, 1.0) * (0.85 - age);
+}
+
 float splashes_at(float x, float y, bool under, float feather) {
 	float cover = 0.0;
 	for (int index = 0; index < splash_count; index++) {
@@ -50,6 +59,7 @@ float splashes_at(float x, float y, bool under, float feather) {
 		float radius = 200.0 * splash.w;
 		if (abs(point.x) < 1.5 * radius + 250.0 * splash.y + 10.0 && abs(y) < 150.0 * sqrt(splash.z) + 10.0) {
 			cover = max(cover, spray(point, under, splash.y, splash.z, radius, 7.0 * splash.z, feather));
+			cover = max(cover, under ? 0.0 : crown(point, splash.y, splash.z, radius, feather));
 		}
 	}
 	return cover;
