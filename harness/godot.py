@@ -129,6 +129,18 @@ def import_project(project, renderer):
     assert not ERROR.search(output), _faults(output)
 
 
+def run_editor(project, script):
+    """Opens Godot 4's editor with the script as a plugin, which has to quit it."""
+    (plugin := project / "addons/artist").mkdir(parents=True)
+    (plugin / "artist.gd").write_bytes(script.read_bytes())
+    keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
+    (plugin / "plugin.cfg").write_text(f'[plugin]\n{keys}script="artist.gd"\n')
+    with (project / "project.godot").open("a") as settings:
+        settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/artist/plugin.cfg")\n')
+    output = launch(project, "gl_compatibility", "--editor", timeout=200)
+    assert not ERROR.search(output), _faults(output)
+
+
 def _import_in_godot3(project):
     """`--editor --quit` races with the editor's own threads, and can crash. An export waits for the import."""
     presets = project / "export_presets.cfg"

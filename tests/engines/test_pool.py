@@ -1,14 +1,38 @@
 """Playable water in real Godot. pool.gd plays in it, and reports what happened."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from harness.godot import run_editor
 from tests.engines.playing import modelled_columns, play
+from toolkit import api
+from toolkit.builder.fingerprints import fingerprint
+from toolkit.files.images import read_image
 
 pytestmark = pytest.mark.engine
 
 REST = 116
 HEADLESS = "columns splashes travel wake floating settings signals pause tick_rates extremes shapes demo"
+
+LEVEL = """[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://pool/pool.tscn" id="1"]
+[ext_resource type="PackedScene" path="res://stream/stream.tscn" id="2"]
+[ext_resource type="Texture2D" path="res://pool/demo_ball.png" id="3"]
+[node name="Level" type="Node2D"]
+[node name="Shape" type="Polygon2D" parent="."]
+visible = false
+polygon = PackedVector2Array(0, 50, 100, 50, 50, 150)
+[node name="Pool" parent="." node_paths=PackedStringArray("shape") instance=ExtResource("1")]
+shape = NodePath("../Shape")
+[node name="Stream" parent="." instance=ExtResource("2")]
+offset_left = 120.0
+offset_right = 280.0
+offset_bottom = 160.0
+mask = ExtResource("3")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -141,3 +165,15 @@ def test_it_stops_its_waves_when_still_and_all_its_work_off_the_screen(drawn):
     states = {kind: state[:3] for kind, state in drawn["idle"].items()}
     assert states == {"seen": [True, False, True], "away": [False, False, False], "back": [True, False, True]}
     assert all(state[3] == pytest.approx(REST, abs=2.5) for state in drawn["idle"].values())
+
+
+def test_the_editor_shows_both_waters_in_their_shapes_and_saves_nothing_of_theirs(playable, tmp_path):
+    game = shutil.copytree(playable, tmp_path / "game")
+    (level := game / "level.tscn").write_text(LEVEL)
+    run_editor(game, Path(__file__).with_name("water_editor.gd"))
+    picture = read_image(game / ".level.png")
+    is_blue = picture[..., 2] - picture[..., 0] > 0.1
+    assert is_blue[90, 50] and is_blue[80, 200] and not (is_blue[58, 50] or is_blue[140, 10] or is_blue[4, 124])
+    assert level.read_text() != LEVEL and fingerprint(level, level.read_bytes()) == fingerprint(level, LEVEL.encode())
+    assert all(built.up_to_date for built in api.build("pool", "stream", targets="godot4", output=game, check=True))
+    assert all(verdict.passed for verdict in api.verify(game / "pool", game / "stream"))

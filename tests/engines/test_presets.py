@@ -85,11 +85,10 @@ def emulated(project, godot, compatibility):
 
 
 def comparisons(project, renderer):
-    """For each preset and scene: the preset's name, the emulator's result and Godot's. It draws the demos too."""
+    """For each preset and scene: the preset's name, the emulator's result and Godot's. It draws some demos too."""
     jobs, ours = emulated(project, version(renderer), renderer == "gl_compatibility")
-    shown = names(version(renderer))
-    if renderer in ("mobile", "forward_plus"):  # these are slow to start a scene, so they get one of each kind
-        shown = {(one.effect, not one.bake): one.name for one in map(open_preset, shown)}.values()
+    # A scene is slow to start, and demos of one kind differ only in the materials that are compared anyway.
+    shown = {(one.effect, not one.bake): one.name for one in map(open_preset, names(version(renderer)))}.values()
     demos = [Job(f"res://{DEPTH}/{name}/demo.tscn", size=(96, 54)) for name in shown]
     drawn = draw(project, renderer, jobs + demos)
     for demo, picture in zip(demos, drawn[len(jobs) :], strict=True):

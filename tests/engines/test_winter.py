@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness.godot import ERROR, GODOT4, import_project, launch, make_project
+from harness.godot import ERROR, GODOT4, import_project, launch, make_project, run_editor
 from toolkit import api
 from toolkit.builder.fingerprints import fingerprint
 from toolkit.files.meshes import encode_glb
@@ -230,15 +230,8 @@ def test_it_sparkles_near_the_camera_and_not_at_a_distance(shots):
 
 def test_the_editor_shows_it_and_saves_none_of_it(project, tmp_path):
     game = shutil.copytree(project, tmp_path / "game")
-    (plugin := game / "addons/artist").mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("winter_editor.gd"), plugin / "artist.gd")
-    keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
-    (plugin / "plugin.cfg").write_text(f'[plugin]\n{keys}script="artist.gd"\n')
-    with (game / "project.godot").open("a") as settings:
-        settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/artist/plugin.cfg")\n')
     (level := game / "level.tscn").write_text(LEVEL)
-    output = launch(game, "gl_compatibility", "--editor", timeout=200)
-    assert not ERROR.search(output), output[-4000:]
+    run_editor(game, Path(__file__).with_name("winter_editor.gd"))
     snowy, bare = (np.asarray(Image.open(game / f".{title}.png"))[-100:] for title in ("with", "without"))
     assert (snowy[..., 2] > 150).mean() > 0.95 and (bare[..., 2] > 150).mean() < 0.05
     assert level.read_text() != LEVEL and fingerprint(level, level.read_bytes()) == fingerprint(level, LEVEL.encode())

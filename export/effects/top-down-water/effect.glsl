@@ -7,15 +7,16 @@ float noise_at(vec2 uv) {
 }
 
 // Two fields of ripples, then the streaks and the caustics, as the flow has carried them for a part of a cycle.
-// `clock` counts cycles from 0 to 100, and each starts from another place, so that no pattern comes back.
+// `clock` counts cycles from 0 to 100.
 vec4 carried(vec2 point, vec2 flow, float clock, vec4 drift) {
-	vec2 uv = (point - 1.25 * flow * (fract(clock) - 0.5)) / ripple_size + floor(clock) * step(0.1, length(flow)) * vec2(0.24, 0.21);
+	vec2 uv = (point - 1.25 * flow * (fract(clock) - 0.5)) / ripple_size;
 	vec2 ripple = vec2(noise_at(uv * vec2(1.0, 1.8) + drift.xy), noise_at(uv * vec2(1.3, 2.3) - drift.zx));
-	// Noise that is smeared along the flow makes streaks.
+	// Noise that is smeared along the flow makes streaks. Each cycle takes it from another place, so none comes back.
+	vec2 start = 3.0 * uv + floor(clock) * vec2(0.24, 0.21);
 	vec2 along = 0.035 * flow / (length(flow) + 1.0);
 	float streak = 0.0;
 	for (int tap = -2; tap <= 2; tap++) {
-		streak += 0.4 * noise_at(3.0 * uv + 2.0 * float(tap) * along);
+		streak += 0.4 * noise_at(start + 2.0 * float(tap) * along);
 	}
 	return vec4(ripple, streak, caustic_net(cells, uv + 0.012 * ripple, drift.yz));
 }
@@ -48,9 +49,8 @@ Paint shade(Canvas canvas) {
 	vec4 phase = cycles(vec4(0.008, lap_speed, 1.3 / 251.0, 0.0), time, 3600.0);
 	float feather = pixel_size > 0.0 ? 0.01 : canvas.pixel;
 	vec2 point = snap_to_grid(canvas.origin + canvas.position, pixel_size);
-	vec2 here = point - canvas.origin;
 
-	vec3 field = textureLod(shore, canvas.uv + (here - canvas.position) / max(canvas.size, 1.0), 0.0).rgb;
+	vec3 field = textureLod(shore, (point - canvas.origin) / max(canvas.size, 1.0), 0.0).rgb;
 	float stored = 2.0 * field.r - 1.0;
 	float offshore = 16.0 * shore_texel * stored / max(1.0 - abs(stored), 0.01);
 	vec2 current = 2.5 * (255.0 * field.gb - 128.0) / 127.0;

@@ -162,6 +162,7 @@ func _place() -> void:
 		elif not Engine.is_editor_hint() or not _shore:
 			_shore = _look.get_shader_parameter(&"shore").get_image()
 			_shore.decompress()
+	_look.set_shader_parameter(&"world_space", false)
 	_look.set_shader_parameter(&"shore_texel", _texel_size())
 	queue_redraw()
 	if Engine.is_editor_hint():  # the copy must not be saved

@@ -91,6 +91,7 @@ namespace Shaderkit
             ringMap = new Texture2D(MostRings, 1, TextureFormat.RGBAFloat, false, true) { filterMode = FilterMode.Point };
             Look.SetTexture("_Rings", ringMap);
             Look.SetFloat("_UseManualTime", 1);
+            Look.SetFloat("_WorldSpace", 0);
             Reshape();
         }
 
