@@ -32,6 +32,8 @@ namespace UnityEngine.Tilemaps
 
 namespace UnityEngine.Rendering
 {
+    public class SortingGroup : Component { public int sortingLayerID { get; set; } public int sortingOrder { get; set; } }
+
     public partial class CommandBuffer
     {
         public readonly Dictionary<string, Matrix4x4> drawn_views = new Dictionary<string, Matrix4x4>();
@@ -47,6 +49,7 @@ namespace UnityEngine
     public enum RigidbodyType2D { Dynamic, Kinematic, Static }
 
     public class RequireComponent : Attribute { public RequireComponent(Type requiredComponent) { } }
+    public class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
     public static partial class Application { public static bool isBatchMode => false; }
     public static partial class Time { public static float fixedDeltaTime = 0.02f; }
     public static class SortingLayer { public static int GetLayerValueFromID(int id) => id; }

@@ -149,3 +149,9 @@ def test_a_style_of_your_own_can_extend_the_default_one(shaderkit, tmp_path):
     )
     shutil.rmtree("shaderkit-effects")
     assert all(verdict.passed for verdict in api.verify(*(each.folder for each in built)))
+
+
+def test_a_presets_mask_must_reach_the_edge_that_it_flows_toward(tmp_path):
+    Image.fromarray(np.eye(40, 60, 10, bool).T).save(mask := tmp_path / "mask.png")
+    with pytest.raises(api.ShaderkitError, match="nothing can flow out at the top"):
+        api.build("stream", targets="godot4", output=tmp_path, settings={"textures.shore.mask": mask, "toward": "top"})

@@ -41,7 +41,7 @@ static class Game
         var heard = new List<string>();
         pool.bodyEntered.AddListener(body => heard.Add("entered"));
         pool.bodyExited.AddListener(body => heard.Add("exited"));
-        Call(pool, "OnEnable");
+        Call(pool, "Awake");
         var crate = Body(4, 0);
         crate.rotation = 30;
         Run(pool, 45);
@@ -72,7 +72,7 @@ static class Game
         var pool = Water<Pool>("pool", Vector3.zero, Vector3.one);
         pool.shape = new GameObject("shape").AddComponent<Collider2D>();
         pool.shape.all_boxes = new[] { 1, 4 }.Select(x => new Bounds(new Vector3(x, -1, 0), new Vector3(2, 2, 0))).ToArray();
-        Call(pool, "OnEnable");
+        Call(pool, "Awake");
         pool.Splash(1, 20);
         Run(pool, 100);
         Say("arms", pool.Look.GetTexture("_Waves"));
@@ -88,7 +88,7 @@ static class Game
             mask.set_pixels = Enumerable.Range(2, bytes.Length / 4 - 2).Select(at => new Color(bytes[4 * at], bytes[4 * at + 1], bytes[4 * at + 2], bytes[4 * at + 3]) * (1f / 255)).ToArray();
             var stream = Water<Shaderkit.Stream>("stream", Vector3.zero, new Vector3(mask.width / 50f, mask.height / 50f, 1));
             stream.mask = mask;
-            Call(stream, "OnEnable");
+            Call(stream, "Awake");
             File.WriteAllBytes($"{folder}/{name}.rgb", ((Texture2D)stream.Look.GetTexture("_Shore")).set_pixels.Select(color => (Color32)color).SelectMany(color => new[] { color.r, color.g, color.b }).ToArray());
         }
     }
@@ -101,7 +101,7 @@ static class Game
         var heard = new List<string>();
         stream.bodyEntered.AddListener(body => heard.Add("entered"));
         stream.bodyExited.AddListener(body => heard.Add("exited"));
-        Call(stream, "OnEnable");
+        Call(stream, "Awake");
         Camera.main = new GameObject("camera").AddComponent<Camera>();
         foreach (int order in new[] { -1, 1 })
         {

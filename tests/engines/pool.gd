@@ -229,6 +229,45 @@ func shapes():
 	return {arms = arms, heard = heard.slice(0, 2), heights = heights, joined = profile(node, 290, 480)}
 
 
+# What a game may do to the node and its bodies.
+func handling():
+	var found = {}
+	var early = load("res://pool/pool.tscn").instantiate()
+	early.position.y = 300
+	var holder = Node2D.new()
+	add(Node.new(), {}, holder).ready.connect(func(): found.early = early.height_at(0))
+	holder.add_child(early)
+	add(holder).free()
+
+	var node = pool()
+	var heard = listen(node)
+	var crate = body(RigidBody2D.new(), Vector2(400, 116), Vector2(20, 20), {name = "Crate"})
+	await ticks(30)
+	Engine.time_scale = 0
+	await ticks(5)
+	Engine.time_scale = 1
+	crate.get_child(0).shape.size = Vector2(40, 40)
+	await ticks(700)
+	crate.freeze = true
+	var pair = [100, 200].map(func(x): return body(CharacterBody2D.new(), Vector2(x, 200), Vector2(9, 9), {name = str(x)}))
+	node.body_entered.connect(func(one): level.remove_child(pair[1 - pair.find(one)]))
+	await ticks(10)
+	found.merge({crate = crate.position.y, heard = heard.duplicate()})
+	for one in pair:
+		one.free()
+
+	found.copy = add(node.duplicate(0b110), {position = Vector2(5000, 1000)}).height_at(5100)
+	node.position.y += 100
+	found.moved = node.height_at(100)
+	node.material.set_shader_parameter("horizon", 40.0)
+	found.lowered = node.height_at(100)
+	node.splash(400, 20)
+	await ticks(10)
+	node.size.x += 50
+	found.resized = profile(node).max() - profile(node).min()
+	return found
+
+
 func demo():
 	var game = add(load("res://pool/demo.tscn").instantiate())
 	var heard = listen(game.get_node("Water"))

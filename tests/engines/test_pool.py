@@ -15,7 +15,7 @@ from toolkit.files.images import read_image
 pytestmark = pytest.mark.engine
 
 REST = 116
-HEADLESS = "columns splashes travel wake floating settings signals pause tick_rates extremes shapes demo"
+HEADLESS = "columns splashes travel wake floating settings signals pause tick_rates extremes shapes handling demo"
 
 LEVEL = """[gd_scene format=3]
 [ext_resource type="PackedScene" path="res://pool/pool.tscn" id="1"]
@@ -123,6 +123,13 @@ def test_a_shape_holds_its_waves_and_its_level_moves(facts):
     assert np.ptp(found["arms"][0]) > 2 and set(found["arms"][1]) == {REST} and np.ptp(found["joined"]) > 2
     assert found["heard"][0] == "entered Under" and "entered Between" not in found["heard"]
     assert np.array(found["heights"]) == pytest.approx(np.array([[REST - 60] * 2, [REST + 130] * 2]), abs=1)
+
+
+def test_a_game_may_ask_early_stop_time_change_bodies_and_copy_move_or_resize_the_node(facts):
+    found = facts["handling"]
+    assert found["early"] == pytest.approx(316, abs=2) and found["crate"] == pytest.approx(REST, abs=1)
+    assert found["heard"] in (["entered Crate", f"entered {name}"] for name in (100, 200))
+    assert (found["copy"], found["moved"], found["lowered"]) == (1016, 216, 240) and found["resized"] > 10
 
 
 def test_the_demo_is_playable_with_the_keyboard(facts):

@@ -17,7 +17,7 @@ def masks(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def facts(playable, masks):
-    return play(playable, "top_down.gd", "bakes tile_maps wading demo", masks[0])
+    return play(playable, "top_down.gd", "bakes tile_maps wading handling demo", masks[0])
 
 
 @pytest.fixture(scope="module", params=["gl_compatibility", "mobile"])
@@ -44,6 +44,12 @@ def test_a_body_leaves_rings_while_it_is_in_the_water(facts):
     assert facts["wading"]["heard"] == ["entered Hero", "exited Hero"] and facts["wading"]["paused"] == 0
 
 
+def test_a_game_may_stretch_turn_move_and_empty_the_shape(facts):
+    found = facts["handling"]
+    assert (found["plain"], found["stretched"], *found["turned"]) == pytest.approx((41, 41, 0, 50), abs=2)
+    assert found["unmasked"] < -30 and found["wading"] == [True] and found["cleared"] < 0
+
+
 def test_the_demo_is_playable_with_the_keyboard(facts):
     assert facts["demo"]["heard"] == ["entered Hero"] and facts["demo"]["carried"] > 5
 
@@ -60,7 +66,10 @@ def test_what_stands_beside_it_is_mirrored_about_its_foot(drawn):
         assert rows_of(picture, column, red)[1] == pytest.approx(96 + 30, abs=1)
         assert rows_of(picture, column, magenta) == pytest.approx((96 + 30, 96 + 60), abs=1)
     assert rows_of(picture, 336, red)[1] == pytest.approx(96 + 64, abs=1)
-    assert [rows_of(picture, column, magenta) for column in (40, 160, 420)] == [None] * 3  # sunken, left out, freed
+    assert [rows_of(picture, column, magenta) for column in (40, 160, 290, 420)] == [
+        None
+    ] * 4  # sunken, left out, faded, freed
+    assert [rows_of(picture, 200, red), rows_of(picture, 380, red)[1]] == [pytest.approx((136, 156), abs=1), 156]
     assert rows_of(drawn.picture("zoomed"), 130, magenta) == pytest.approx((152, 212), abs=2)
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from harness.folders import UNITY_TARGETS, export_of, shader_of
 from harness.hlsl import call, compile_pass
-from harness.mono import run_scripts
+from harness.mono import ENGINE, run_scripts
 from tests.engines.playing import assert_same_shore, modelled_columns, write_masks
+from toolkit import api
 from toolkit.files.images import read_image
 from toolkit.files.png import quantize
 from toolkit.raster.scenes import CanvasScene
@@ -29,6 +30,14 @@ def test_the_simulation_and_the_bake_compile_with_no_unity(built, tmp_path):
     scripts = built("pool", "unity") / "Pool.Waves.cs", built("stream", "unity") / "Stream.Shore.cs"
     call("mcs", "-warnaserror", "-target:library", f"-out:{tmp_path}/plain.dll", *scripts)
     assert (tmp_path / "plain.dll").stat().st_size
+
+
+def test_a_preset_may_have_the_name_of_a_member_or_of_a_type(tmp_path):
+    starts = {"splash": "pool", "color": "pool", "ring": "stream"}
+    presets = [api.new_preset(tmp_path / f"{name}.toml", extend=start) for name, start in starts.items()]
+    api.build(*presets, targets="unity", output=tmp_path)
+    call("mcs", "-target:library", f"-out:{tmp_path}/game.dll", *ENGINE, *tmp_path.glob("*/*.cs"))
+    assert (tmp_path / "splash/SplashEffect.cs").is_file()
 
 
 @pytest.fixture(scope="module")

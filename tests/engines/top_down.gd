@@ -20,7 +20,7 @@ func bakes():
 	var shore = load("res://island/island_shore.gd")
 	for name in ["river", "turned", "painted"]:
 		var mask = image(name)
-		shore.bake(mask, mask.get_size(), shore.Toward.AUTO).save_png("%s/%s.png" % [folder, name])
+		shore.bake(mask, mask.get_size(), shore.Flow.Toward.AUTO).save_png("%s/%s.png" % [folder, name])
 
 
 func tile_maps():
@@ -72,6 +72,33 @@ func wading():
 	return {heard = heard.duplicate(), rings = rings, paused = node.material.get_shader_parameter("manual_time") - before}
 
 
+# What a game may do to the node and its bodies.
+func handling():
+	var node = bank({}, {toward = 2})
+	var found = {plain = node.distance_at(Vector2(201, 141))}
+	node.size.x *= 4
+	found.stretched = node.distance_at(Vector2(201, 141))
+	node.rotation = PI / 2
+	var flow = node.flow_at(Vector2(-200, 900))
+	found.turned = [flow.x, flow.y]
+	node.rotation = 0
+	node.mask = null
+	found.unmasked = node.distance_at(Vector2(0.4, 0.45) * node.size)  # the built-in island
+
+	var layer = tiles(["####", "####"])
+	node.tile_map = layer
+	await ticks(2)
+	layer.position.x = 5000
+	var pair = [5040, 5080].map(func(x): return body(CharacterBody2D.new(), Vector2(x, 32), Vector2(9, 9)))
+	node.body_entered.connect(func(one): pair[1 - pair.find(one)].free())
+	await ticks(5)
+	found.wading = pair.filter(is_instance_valid).map(node.has_body)
+	layer.clear()
+	node.reshape()
+	found.cleared = node.distance_at(Vector2(5, 5))
+	return found
+
+
 func demo():
 	var game = add(load("res://stream/demo.tscn").instantiate())
 	var heard = listen(game.get_node("Water"))
@@ -103,6 +130,12 @@ func reflections():
 	frames.add_frame("default", texture)
 	var walker = add(AnimatedSprite2D.new(), {sprite_frames = frames, position = Vector2(900, 76)})
 	tiles(["", "#", "#"], flat(Vector2i(32, 32), Color.RED), {position = Vector2(320, 0), y_sort_enabled = true})
+	# A red hat over a taller body, in a body's child, and a figure whose parent has faded.
+	var pivot = add(Node2D.new(), {}, add(CharacterBody2D.new(), {position = Vector2(200, 66)}))
+	add(Sprite2D.new(), {texture = flat(Vector2i(20, 60), Color.MAGENTA)}, pivot)
+	add(Sprite2D.new(), {texture = flat(Vector2i(20, 20), Color.RED), position = Vector2(0, -20)}, pivot)
+	add(Sprite2D.new(), {texture = texture}, add(Node2D.new(), {position = Vector2(290, 76), modulate = Color.TRANSPARENT}))
+	add(Sprite2D.new(), {texture = flat(Vector2i(20, 60), Color.RED), position = Vector2(380, 66), rotation = PI})
 	var gone = add(Sprite2D.new(), {texture = texture, position = Vector2(420, 76)})
 	await shoot("warm")
 	gone.free()

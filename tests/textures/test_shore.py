@@ -33,10 +33,19 @@ def test_the_flow_round_a_rock_is_that_of_an_ideal_fluid():
 
 def test_a_river_hurries_through_narrows_takes_in_a_tributary_and_leaves_bays_and_ponds_still():
     wet = np.abs(Y - 50) < np.where(np.abs(X - 90) < 10, 4, 8)
-    wet[:50, 20:26] = wet[58:75, 50:56] = wet[5:15, 90:110] = True
+    wet[:50, 20:26] = wet[58:75, 50:56] = wet[70:75, 1:56] = wet[5:15, 90:110] = True
     flow = flow_field(wet, "auto")
     assert flow[50, 90, 0] == pytest.approx(2 * flow[50, 68, 0], rel=0.1) and flow[50, 68, 0] > 0.5
-    assert flow[20, 23, 1] > 0.3 and np.abs(flow[72, 53]).max() < 0.1 and not flow[10, 100].any()
+    assert flow[20, 23, 1] > 0.3 and np.abs(flow[70:75]).max() < 0.1 and not flow[10, 100].any()
+
+
+def test_a_bent_river_runs_along_its_banks_from_its_inlet_and_one_with_no_inlet_springs_at_its_far_end():
+    wet = np.zeros(X.shape, bool)
+    wet[5:15, :100] = wet[5:45, 90:100] = wet[35:45, 20:100] = wet[35:75, 20:30] = wet[65:75, 20:] = True
+    flow = flow_field(wet, "right")
+    assert np.abs(flow[5:15, :70] - (1, 0)).max() < 0.15 and np.abs(flow[35:45, 45:75] - (-1, 0)).max() < 0.15
+    wet[:, 0] = False
+    assert np.abs(flow_field(wet, "right")[5:15, 30:70] - (1, 0)).max() < 0.15
 
 
 @pytest.mark.parametrize(("turns", "toward", "way"), [(0, "left", (-1, 0)), (1, "auto", (0, 1)), (1, "top", (0, -1))])

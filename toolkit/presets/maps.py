@@ -13,7 +13,7 @@ from toolkit.presets.schema import Image, Shore
 from toolkit.scenery.coasts import coast_mask
 from toolkit.textures.noise import Noise, make_noise
 from toolkit.textures.normals import fitting_edges, normal_map
-from toolkit.textures.shore import bake_shore, map_size, read_mask
+from toolkit.textures.shore import bake_shore, check_outlet, map_size, read_mask
 from toolkit.textures.stone import Stone, StoneMaps, make_stone
 from toolkit.textures.terraces import unterraced_art
 
@@ -69,7 +69,8 @@ class Studio:
                 return read_upright(image.image)[..., :3]
             case {"shore": Shore() as shore}:
                 cover = read_mask(shore.mask) if shore.mask else coast_mask(shore.shape)
-                return bake_shore(cover, map_size(cover, shore.texel), shore.toward) / np.float32(255)
+                baked = bake_shore(cover, map_size(cover, shore.texel), shore.toward)
+                return (check_outlet(baked, shore.toward, shore.mask) if shore.mask else baked) / np.float32(255)
             case {"normal": Image() as image}:
                 return _normals(image)
             case {"normal": Stone() as stone}:

@@ -62,6 +62,8 @@ def once_per_text(compose: Callable[[Asset, Any], Text]) -> Callable[[Asset, Any
 def names_of(asset: Asset) -> dict[str, str]:
     """The placeholders that every template may have."""
     effect, identifier = asset.effect, pascal_case(asset.name)
+    if identifier in _words_in_scripts(effect):  # a class cannot be named as its member, and would hide a type
+        identifier += "Effect"
     return {
         "name": asset.name,
         "identifier": f"_{identifier}" if identifier[0].isdigit() else identifier,
@@ -71,6 +73,13 @@ def names_of(asset: Asset) -> dict[str, str]:
         "prefix": prefix_of(effect.name),
         "Prefix": pascal_case(prefix_of(effect.name)),
     }
+
+
+@lru_cache(maxsize=16)
+def _words_in_scripts(effect: Effect) -> set[str]:
+    texts = [file.text for key, file in effect.files.items() if key.endswith(".cs")]
+    texts += [file.read_text(encoding="utf-8") for file in effect.templates.glob("unity*/*.cs")]
+    return {*re.findall(r"\w+", re.sub(r'//.*|"[^"\n]*"|\$\{.*?\}\w*', " ", "\n".join(texts)))}
 
 
 def node_values(asset: Asset) -> dict[str, str]:

@@ -25,7 +25,7 @@ from toolkit.textures.normals import (
     normal_pixels,
     sprite_falls,
 )
-from toolkit.textures.shore import SIDES, TOWARD, bake_shore, map_size, read_mask
+from toolkit.textures.shore import TOWARD, bake_shore, check_outlet, map_size, read_mask
 from toolkit.textures.terraces import unterraced_art
 from toolkit.workers import Progress, part
 
@@ -88,10 +88,7 @@ def write_shore(mask: Path, output: Path, toward: str, texel: float | None, inve
         raise ShaderkitError("the shore would replace its own mask.", "Give it another name.", output)
     cover = read_mask(mask, invert)
     pixels = bake_shore(cover, map_size(cover, texel or max(max(cover.shape) / USUAL_SHORE, 1)), values["toward"])
-    if values["toward"] in SIDES and (pixels[..., 1:] == 128).all():
-        cause = f"nothing can flow out at the {values['toward']}, since that edge is dry."
-        raise ShaderkitError(cause, "Name an edge that the white reaches, or --toward none.", mask)
-    write_files({output: encode_image(pixels, output)})
+    write_files({output: encode_image(check_outlet(pixels, values["toward"], mask), output)})
     return output
 
 

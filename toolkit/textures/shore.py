@@ -5,6 +5,7 @@ The exported scripts bake the same map in the engines, by the same steps. Length
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -21,7 +22,7 @@ FARTHEST = 128
 FASTEST = 2.5  # times the mean speed
 MOST_CELLS = 10_000  # wet ones, in the coarser grid of the flow
 SWEEPS, OVERSHOOT = 150, 1.9
-SPRING = 0.92  # of the longest way to the outlet: the river starts beyond this
+SPRING = 0.97  # of the longest way to the outlet: a river that has no inlet starts beyond this
 
 
 def read_mask(path: Path, invert: bool = False) -> Floats:
@@ -53,6 +54,13 @@ def bake_shore(cover: Floats, size: Size, toward: str) -> Ints:
     flow /= np.maximum(np.linalg.norm(flow, axis=-1, keepdims=True), 1)
     levels = np.dstack([127.5 + 127.5 * distance / (np.abs(distance) + KNEE), 128 + 127 * flow])
     return np.asarray(np.rint(levels), np.uint8)
+
+
+def check_outlet(shore: Ints, toward: str, mask: Path) -> Ints:
+    if toward in SIDES and (shore[..., 1:] == 128).all():
+        cause = f"nothing can flow out at the {toward}, since that edge is dry."
+        raise ShaderkitError(cause, "Set toward to an edge that the water reaches, or to none.", mask)
+    return shore
 
 
 def stored_distance(red: Floats) -> Floats:
@@ -92,15 +100,16 @@ def outlet_side(wet: Bools, toward: str) -> str | None:
     return next((side for side in order if toward in ("auto", side) and _edge(wet, side).any()), None)
 
 
-def _edge(grid: Bools, side: str) -> Bools:
-    return np.asarray({"right": grid[:, -1], "bottom": grid[-1], "left": grid[:, 0], "top": grid[0]}[side])
+def _edge(grid: Any, side: str) -> Any:
+    return {"right": grid[:, -1], "bottom": grid[-1], "left": grid[:, 0], "top": grid[0]}[side]
 
 
 def flow_field(wet: Bools, toward: str) -> Floats:
     """(height, width, 2), in mean speeds, with y down.
 
-    Water runs down the length of the way to the outlet, so every branch finds it. Smoothing that length then makes it
-    part round rocks, hurry through narrows and stand in bays, as the potential of an ideal fluid does.
+    Water runs down a potential, as an ideal fluid does. The first guess at that is the mean of the way to the outlet
+    and the way back from the inlets, which is level in any dead end. Smoothing then makes it part round rocks and
+    hurry through narrows.
     """
     height, width = wet.shape
     cell = max(math.sqrt(wet.sum() / MOST_CELLS), 1)
@@ -109,13 +118,17 @@ def flow_field(wet: Bools, toward: str) -> Floats:
     if not (side := outlet_side(grid, toward)):
         return np.zeros((height, width, 2), np.float32)
 
-    way = _way_out(grid, side)
-    cells = np.flatnonzero(way >= 0)
+    cells = np.flatnonzero(grid)
+    beside, number = _beside(grid, cells), np.arange(grid.size).reshape(grid.shape)
+    way = -_descent(cells, beside, np.where(np.isin(number, _edge(number, side)) & grid, 0.0, np.nan).ravel())
+    inlets = _inlets(way, number, cells, beside, side)
+    potential = np.where(np.isnan(inlets) & (way > 0), (way + _descent(cells, beside, inlets)) / 2, np.fmax(inlets, 0))
+    potential = np.nan_to_num(potential)  # water that no inlet feeds is still
+
+    cells, beside = cells[way[cells] >= 0], beside[:, way[cells] >= 0]
     row, column = np.divmod(cells, len(columns))
-    border = (row == 0) | (row == len(rows) - 1) | (column == 0) | (column == len(columns) - 1)
-    right, down, left, up = beside = _beside(way >= 0, cells)
-    potential = way.ravel().astype(np.float32)
-    free = ~border & (potential[cells] < SPRING * way.max())
+    right, down, left, up = beside
+    free = np.isnan(inlets[cells]) & (way[cells] > 0)
     halves = [(cells[half], beside[:, half]) for half in (free & ((row + column) % 2 == odd) for odd in (0, 1))]
     for own, others in halves * SWEEPS:
         potential[own] += OVERSHOOT * (potential[others].mean(0) - potential[own])
@@ -124,7 +137,8 @@ def flow_field(wet: Bools, toward: str) -> Floats:
     flow[:, cells] = potential[left] - potential[right], potential[up] - potential[down]
     flow[0, cells[(column == 0) | (column == len(columns) - 1)]] *= 2  # these differences span one cell, not two
     flow[1, cells[(row == 0) | (row == len(rows) - 1)]] *= 2
-    flow /= max(float(np.hypot(*flow[:, cells]).mean()), 1e-6)
+    speeds = np.hypot(*flow)
+    flow *= speeds.sum() / max(float(np.square(speeds).sum()), 1e-6)  # a mean in which still water does not count
     return np.dstack([stretched(part.reshape(grid.shape), (width, height)) for part in flow])
 
 
@@ -140,13 +154,25 @@ def _beside(wet: Bools, cells: Ints) -> Ints:
     return np.where(found < 0, cells, found)
 
 
-def _way_out(wet: Bools, side: str) -> Ints:
-    """The steps from each cell to the outlet, or -1 where there is no way."""
-    outlet, way, cells = np.zeros_like(wet), np.full(wet.size, -1), np.flatnonzero(wet)
-    _edge(outlet, side)[:] = _edge(wet, side)
-    beside, front, steps = _beside(wet, cells), np.flatnonzero(outlet), 0
-    while front.size:
-        way[front] = steps
-        around = np.unique(beside[:, np.searchsorted(cells, front)])
-        front, steps = np.asarray(around[way[around] < 0], np.intp), steps + 1
-    return way.reshape(wet.shape)
+def _descent(cells: Ints, beside: Ints, starts: Floats) -> Floats:
+    """Each cell's highest of the starts less the steps from there. NaN is no start, and no way from one."""
+    found, front, level = np.full_like(starts, np.nan), cells[:0], np.nanmax(starts)
+    seeds = np.flatnonzero(~np.isnan(starts))
+    while front.size or level >= starts[seeds].min():
+        front = np.union1d(beside[:, np.searchsorted(cells, front)], seeds[starts[seeds] == level])
+        front = front[np.isnan(found[front])]
+        found[front], level = level, level - 1
+    return found
+
+
+def _inlets(way: Floats, number: Ints, cells: Ints, beside: Ints, outlet: str) -> Floats:
+    """The potential at which water comes in, or NaN. An inlet is a wet stretch of an edge at which a way ends."""
+    is_end, inlets = np.zeros(way.size, bool), np.full_like(way, np.nan)
+    is_end[cells] = way[cells] >= way[beside].max(0)
+    for edge in (_edge(number, side) for side in SIDES if side != outlet):
+        is_wet = way[edge] >= 0
+        for run in np.split(edge, np.flatnonzero(np.diff(is_wet)) + 1):
+            if is_end[np.intersect1d(run, edge[1:-1])].any() and way[run].min() > 0:
+                inlets[run] = np.fmax(inlets[run], way[run].max())
+    spring = np.ceil(SPRING * np.nanmax(way))
+    return np.where(way >= spring, spring, np.nan) if np.isnan(inlets).all() else inlets

@@ -64,10 +64,13 @@ Paint shade(Canvas canvas) {
 	float damp = 0.14 * min(lap_rise, 1.0) * in_steps(smoothstep(-1.5, 1.5, offshore + lap_rise), 1.0);
 	Paint paint = painted_over(paint_on(vec4(0.0)), 0.2 * deep_color.rgb, damp);
 	if (wet > 0.0) {
-		// Two copies of the pattern take turns, so that neither is carried far enough to smear.
-		float clock = 100.0 * phase.x + stagger;
-		float share = abs(2.0 * fract(clock) - 1.0);
-		vec4 pattern = mix(carried(point, flow, clock, drift), carried(point, flow, clock + 0.5, drift), share);
+		// Two patterns take turns, so that neither is carried far enough to smear. Still water needs only one.
+		float clock = 100.0 * phase.x + 0.25 * stagger; // more would stretch the pattern
+		float share = abs(2.0 * fract(clock) - 1.0) * smoothstep(0.0, 3.0, length(flow));
+		vec4 pattern = carried(point, flow, clock, drift);
+		if (share > 0.0) {
+			pattern = mix(pattern, carried(point + 0.43 * ripple_size, flow, clock + 0.5, drift), share);
+		}
 		vec2 ripple = pattern.xy;
 
 		float width = max(2.2, 1.1 * pixel_size);

@@ -22,30 +22,36 @@ const RING_SECONDS := 1.6
 ## With neither this nor a tile map, the shape is the material's baked shore.
 @export var mask: Texture2D:
 	set(value):
+		if mask:
+			mask.changed.disconnect(reshape)
 		mask = value
-		_reshape_soon()
+		if mask:
+			mask.changed.connect(reshape)  # a noise texture is made later, on a thread
+		_is_stale = true
 ## A layer whose tiles are water. If its tile set has custom data called "water", only those are.
 @export var tile_map: TileMapLayer:
 	set(value):
 		tile_map = value
-		_reshape_soon()
+		_is_stale = true
 ## Layers that are drawn over that one. Their opaque pixels are land.
 @export var land: Array[TileMapLayer] = []:
 	set(value):
 		land = value
-		_reshape_soon()
+		_is_stale = true
 ## The edge of the mask or the tile map that the water flows out through.
-@export var toward := ${toward} as Shore.Toward:
+@export var toward := ${toward} as Shore.Flow.Toward:
 	set(value):
 		toward = value
-		_reshape_soon()
+		_is_stale = true
 ## The bodies that leave rings.
 @export_flags_2d_physics var collision_mask := 0xFFFFFFFF
 ## A node in this group is not reflected, nor is anything under it.
 @export var no_reflection_group := &"no_reflection"
 
 var _shore: Image
-var _baked: ImageTexture  # if the shape is not the material's
+var _map: Texture2D  # the same, for the shader
+var _own_shore: Texture2D  # the material's
+var _placed := []  # where the shape was when it was last looked at
 var _bounds: Rect2  # of a tile map, in its coordinates
 var _look: ShaderMaterial
 var _time := 0.0
@@ -57,28 +63,26 @@ var _mirror: Mirror
 var _area: Area2D
 
 
-func _ready() -> void:
+func _init() -> void:
 	if not Engine.is_editor_hint():
 		_ring_map = ImageTexture.create_from_image(_ring_image(Rect2()))
 		_mirror = Mirror.new(self)
 		_area = Area2D.new()
 		_area.collision_layer = 0
-		_area.monitorable = false
 		_area.input_pickable = false
 		_area.body_exited.connect(_leave)
 		_area.add_child(CollisionShape2D.new())
 		_area.get_child(0).shape = RectangleShape2D.new()
 		add_child(_mirror, false, INTERNAL_MODE_BACK)
 		add_child(_area, false, INTERNAL_MODE_BACK)
-	resized.connect(_place)
-	reshape()
+
+
+func _ready() -> void:
+	_refresh()
 
 
 func _process(delta: float) -> void:
-	if _is_stale:
-		reshape()
-	elif material != _look:  # the game has given it another, or this is the editor
-		_place()
+	_refresh()
 	if not _mirror or not _look:
 		return
 	_time = fmod(_time + delta, HOUR)
@@ -93,12 +97,14 @@ func _process(delta: float) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if not _area or not _shore:
+	if not _area or not _shore or delta <= 0.0:
 		return
 	_area.collision_mask = collision_mask
 	for body in _area.get_overlapping_bodies():
-		if body is CharacterBody2D or body is RigidBody2D:
-			_wade(body, delta)
+		# The game may have removed it, in answer to another body's signal.
+		if is_instance_valid(body) and body.is_inside_tree():
+			if body is CharacterBody2D or body is RigidBody2D:
+				_wade(body, delta)
 
 
 func _draw() -> void:
@@ -108,12 +114,15 @@ func _draw() -> void:
 
 ## Pixels from a global point to the shore: positive in the water, and negative on land.
 func distance_at(point: Vector2) -> float:
+	_refresh()
 	return Shore.distance_in(_texel_at(point)) * _texel_size()
 
 
 ## The water's velocity at a global point, in pixels a second.
 func flow_at(point: Vector2) -> Vector2:
-	return Shore.flow_in(_texel_at(point)) * _look.get_shader_parameter(&"flow_speed")
+	_refresh()
+	var flow: Vector2 = Shore.flow_in(_texel_at(point)) * _look.get_shader_parameter(&"flow_speed")
+	return get_global_transform().orthonormalized().basis_xform(flow)
 
 
 ## Starts a ring at a global point. Its strength is from 0 to 1.
@@ -129,39 +138,60 @@ func has_body(body: Node2D) -> bool:
 
 ## Bakes the shape again. Call it when you have changed the tiles.
 func reshape() -> void:
-	if not is_node_ready() or not material is ShaderMaterial:
+	_is_stale = true
+	_refresh()
+
+
+# Follows a change of the shape, of its place or of the material. In the editor, that is each frame.
+func _refresh() -> void:
+	if not is_inside_tree() or not material is ShaderMaterial:
 		return
+	var is_new := material != _look
+	if is_new:
+		_look = material.duplicate()
+	# The game's own shore is kept beside the drawn one, for when it takes its mask away again.
+	var given: Texture2D = _look.get_shader_parameter(&"shore")
+	if not _look.has_meta(&"drawn_shore") or given != _look.get_meta(&"drawn_shore"):
+		_look.set_meta(&"shore", given)
+	_is_stale = _is_stale or _look.get_meta(&"shore") != _own_shore
+	if _is_stale or is_new or _placed != [_rect(), get_global_transform()]:
+		if _is_stale or not _fits(_shore.get_size()):
+			_bake()
+		_place()
+
+
+# Stretched more one way than the other, a map's distances would be wrong.
+func _fits(map: Vector2) -> bool:
+	return absf(log(_extent().aspect() / map.aspect())) < 0.1 or minf(map.x, map.y) < 10.0
+
+
+func _bake() -> void:
 	_is_stale = false
-	var image := mask.get_image() if mask else null
+	_own_shore = _look.get_meta(&"shore")
 	_bounds = Rect2()
-	if is_instance_valid(tile_map) and tile_map.tile_set and tile_map.get_used_rect().has_area():
+	var image := mask.get_image() if mask else null
+	if is_instance_valid(tile_map) and tile_map.tile_set:
 		var outlet: int = [-1, 4, SIDE_RIGHT, SIDE_BOTTOM, SIDE_LEFT, SIDE_TOP][toward]
 		var tiles := Tiles.new(tile_map, land.filter(is_instance_valid), outlet)
 		image = tiles.mask
 		_bounds = tiles.bounds
-	if image:
-		var extent := _rect().size * get_global_transform().get_scale().abs()
-		var texel := maxf(sqrt(extent.x * extent.y / MOST_TEXELS), 2.0)
-		_shore = Shore.bake(image, Vector2i((extent / texel).round()).maxi(1), toward)
-	_baked = ImageTexture.create_from_image(_shore) if image else null
-	_look = null
-	_place()
-
-
-func _reshape_soon() -> void:
-	_is_stale = true
+	if not image:
+		_shore = _own_shore.get_image().duplicate()
+		_shore.decompress()
+		_map = _own_shore
+		if _fits(_shore.get_size()):
+			return
+		image = _shore
+		image.convert(Image.FORMAT_R8)  # its distances serve as a mask
+	var texel := maxf(sqrt(_extent().x * _extent().y / MOST_TEXELS), 2.0)
+	_shore = Shore.bake(image, Vector2i((_extent() / texel).round()).maxi(1), toward)
+	_map = ImageTexture.create_from_image(_shore)
 
 
 func _place() -> void:
-	if not material is ShaderMaterial:
-		return
-	if material != _look:
-		_look = material.duplicate()
-		if _baked:
-			_look.set_shader_parameter(&"shore", _baked)
-		elif not Engine.is_editor_hint() or not _shore:
-			_shore = _look.get_shader_parameter(&"shore").get_image()
-			_shore.decompress()
+	_placed = [_rect(), get_global_transform()]
+	_look.set_shader_parameter(&"shore", _map)
+	_look.set_meta(&"drawn_shore", _map)
 	_look.set_shader_parameter(&"world_space", false)
 	_look.set_shader_parameter(&"shore_texel", _texel_size())
 	queue_redraw()
@@ -188,8 +218,12 @@ func _rect() -> Rect2:
 	return Rect2(Vector2.ZERO, size)
 
 
+func _extent() -> Vector2:
+	return (_rect().size * get_global_transform().get_scale().abs()).maxf(1.0)
+
+
 func _texel_size() -> float:
-	return _rect().size.x * absf(get_global_transform().get_scale().x) / _shore.get_width()
+	return _extent().x / _shore.get_width()
 
 
 # Beyond the map there is dry land.
@@ -203,8 +237,11 @@ func _texel_at(point: Vector2) -> Color:
 
 
 func _wade(body: PhysicsBody2D, seconds: float) -> void:
-	var holder := body.get_shape_owners()[0]
-	var foot := body.global_transform * body.shape_owner_get_transform(holder).origin
+	var foot := body.global_position
+	for holder in body.get_shape_owners().slice(0, 1):
+		if body.shape_owner_get_shape_count(holder):
+			var centre := body.shape_owner_get_shape(holder, 0).get_rect().get_center()
+			foot = body.global_transform * body.shape_owner_get_transform(holder) * centre
 	var offshore := distance_at(foot)
 	if not has_body(body):
 		if offshore > 1.0:

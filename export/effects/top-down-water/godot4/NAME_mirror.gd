@@ -12,12 +12,12 @@ const LOOKS := 100  # at sprites, in one frame
 var area: Rect2
 
 var _water: Control
-var _sprites: Array[Node2D] = []
+var _figures: Dictionary[Node, Rect2] = {}  # every sprite, with its opaque part once that is known
 var _layers: Array[TileMapLayer] = []
-var _to_look_at: Array[Node2D] = []
-var _near: Dictionary[Node2D, bool] = {}
-var _feet: Dictionary[Node, float] = {}  # in each sprite's own coordinates
-var _sheets: Dictionary[Texture2D, Image] = {}
+var _to_look_at := []
+var _near: Dictionary[Node, bool] = {}
+var _opaque := {}  # by texture and region
+var _sheets := {}  # read back from the GPU in this frame
 var _standing := Node2D.new()
 var _moving := Node2D.new()
 
@@ -43,7 +43,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	get_tree().node_added.disconnect(_add)
 	get_tree().node_removed.disconnect(_remove)
-	for all: Variant in [_sprites, _layers, _to_look_at, _near, _feet]:
+	for all: Variant in [_figures, _layers, _to_look_at, _near, _opaque, _sheets]:
 		all.clear()
 
 
@@ -58,9 +58,12 @@ func update(view: Rect2) -> void:
 		canvas_transform = Transform2D.IDENTITY.translated(-corner).scaled(Vector2(zoom, zoom))
 		_standing.queue_redraw()
 	if _to_look_at.is_empty():
-		_to_look_at = _sprites.duplicate()
+		_to_look_at = _figures.keys()
+	_sheets.clear()
 	for count in mini(LOOKS, _to_look_at.size()):
-		var sprite: Node2D = _to_look_at.pop_back()
+		var sprite: Variant = _to_look_at.pop_back()
+		if not is_instance_valid(sprite) or not _figures.has(sprite):
+			continue
 		if area.grow(TALLEST).has_point(sprite.global_position) and _stands(sprite):
 			_near[sprite] = true
 		else:
@@ -72,18 +75,16 @@ func update(view: Rect2) -> void:
 func _add(node: Node) -> void:
 	if node is TileMapLayer and node not in _layers:
 		_layers.append(node)
-	elif (node is Sprite2D or node is AnimatedSprite2D) and not _feet.has(node):
-		_feet[node] = NAN
-		_sprites.append(node)
+	elif (node is Sprite2D or node is AnimatedSprite2D) and not _figures.has(node):
+		_figures[node] = Rect2()
 		_to_look_at.append(node)
 
 
 func _remove(node: Node) -> void:
 	if node is TileMapLayer:
 		_layers.erase(node)
-	elif _feet.erase(node):
-		for all: Variant in [_sprites, _to_look_at, _near]:
-			all.erase(node)
+	elif _figures.erase(node):
+		_near.erase(node)
 
 
 # What is drawn before the water lies under it.
@@ -110,28 +111,46 @@ func _z(item: CanvasItem) -> int:
 
 
 func _draw_sprites() -> void:
-	var frames := {}
-	var grounds := {}  # the parts of one body all stand on its lowest foot
-	for sprite in _near:
+	var parts := []
+	var feet := {}  # the parts of one body all stand on its lowest foot
+	for sprite: Node2D in _near:
 		var frame := _frame(sprite)
-		if frame and sprite.is_visible_in_tree():
-			var foot := sprite.to_global(Vector2(0.0, _foot(sprite, frame))).y
-			var whole := sprite.get_parent() if sprite.get_parent() is CollisionObject2D else sprite
-			grounds[whole] = maxf(grounds.get(whole, -INF), foot)
-			frames[sprite] = frame + [whole]
-	for sprite: Node2D in frames:
-		var frame: Array = frames[sprite]
-		var placed: Transform2D = sprite.global_transform * frame[2]
-		if placed.basis_xform(frame[1].size).abs().y <= TALLEST:
-			var tint := sprite.modulate * sprite.self_modulate
-			_draw_flipped(_moving, frame, placed, grounds[frame[3]], tint)
+		if frame.is_empty() or not sprite.is_visible_in_tree():
+			continue
+		if not _figures[sprite].has_area():  # once, or it would hop with each frame of an animation
+			_figures[sprite] = _figure(frame)
+		var seen: Rect2 = sprite.global_transform * frame[2] * _figures[sprite]
+		if seen.size.y <= TALLEST:
+			var whole := _body_of(sprite)
+			feet[whole] = maxf(feet.get(whole, -INF), seen.end.y)
+			parts.append([sprite, frame, whole, _z(sprite)])
+	parts.sort_custom(_is_behind.bind(feet))
+	for part: Array in parts:
+		_draw_flipped(_moving, part[0], part[1], feet[part[2]])
+
+
+func _body_of(sprite: Node) -> Node:
+	var node := sprite
+	while node is Node2D and not node is CollisionObject2D:
+		node = node.get_parent()
+	return node if node is CollisionObject2D else sprite
+
+
+func _is_behind(one: Array, other: Array, feet: Dictionary) -> bool:
+	if one[3] != other[3]:
+		return one[3] < other[3]
+	if feet[one[2]] != feet[other[2]]:
+		return feet[one[2]] < feet[other[2]]
+	return other[0].is_greater_than(one[0])
 
 
 # A tree may be several tiles, so each stands on the lowest of its column.
 func _draw_tiles() -> void:
 	for layer in _layers:
 		var is_shape: bool = layer == _water.tile_map or layer in _water.land
-		if is_shape or not layer.y_sort_enabled or not layer.tile_set or not _stands(layer):
+		if is_shape or not (layer.enabled and layer.y_sort_enabled and layer.tile_set):
+			continue
+		if not _stands(layer):
 			continue
 		var seen := layer.global_transform.affine_inverse() * area.grow_side(SIDE_TOP, TALLEST)
 		var first := layer.local_to_map(seen.position)
@@ -150,13 +169,19 @@ func _draw_tiles() -> void:
 
 func _draw_column(layer: TileMapLayer, pictures: Array) -> void:
 	for picture: Array in pictures:
-		var foot := layer.to_global(Vector2(0.0, _bottom(pictures[-1]))).y
-		_draw_flipped(_standing, picture, layer.global_transform * picture[2], foot, layer.modulate)
+		var foot: float = (layer.global_transform * pictures[-1][2] * _figure(pictures[-1])).end.y
+		_draw_flipped(_standing, layer, picture, foot)
 
 
-func _draw_flipped(on: Node2D, frame: Array, placed: Transform2D, foot: float, tint: Color) -> void:
+func _draw_flipped(on: Node2D, item: Node2D, frame: Array, foot: float) -> void:
 	var region: Rect2 = frame[1]
-	on.draw_set_transform_matrix(Transform2D.FLIP_Y.translated(Vector2(0.0, 2.0 * foot)) * placed)
+	var flip := Transform2D.FLIP_Y.translated(Vector2(0.0, 2.0 * foot))
+	on.draw_set_transform_matrix(flip * item.global_transform * frame[2])
+	var tint := item.self_modulate
+	var above: CanvasItem = item
+	while above and not above.is_ancestor_of(_water):  # the water has those tints itself
+		tint *= above.modulate
+		above = above.get_parent() as CanvasItem
 	on.draw_texture_rect_region(frame[0], Rect2(-0.5 * region.size, region.size), region, tint)
 
 
@@ -178,21 +203,16 @@ func _frame(sprite: Node2D) -> Array:
 	return [texture, region, Transform2D.IDENTITY.scaled(flip).translated(centre)]
 
 
-# It is measured once, or the reflection would hop with each frame of an animation.
-func _foot(sprite: Node2D, frame: Array) -> float:
-	if is_nan(_feet[sprite]):
-		_feet[sprite] = _bottom(frame)
-	return _feet[sprite]
-
-
-# Sheets leave room around their figures, so this finds the lowest pixel that is drawn.
-func _bottom(frame: Array) -> float:
+# Sheets leave room around their figures. This is the part that is drawn, from the frame's centre.
+func _figure(frame: Array) -> Rect2:
 	var region: Rect2i = frame[1]
-	if not _sheets.has(frame[0]):
-		_sheets[frame[0]] = frame[0].get_image()
-	var sheet := _sheets[frame[0]]
-	var used := Rect2(Vector2.ZERO, region.size)
-	if sheet and (not sheet.is_compressed() or sheet.decompress() == OK):
-		used = sheet.get_region(region).get_used_rect()
-	used.position -= 0.5 * region.size
-	return (frame[2] * used).end.y
+	var key := [frame[0].get_instance_id(), region]
+	if not _opaque.has(key):
+		if not _sheets.has(key[0]):
+			_sheets[key[0]] = frame[0].get_image()
+		var sheet: Image = _sheets[key[0]]
+		var used := Rect2(Vector2.ZERO, region.size)
+		if sheet and (not sheet.is_compressed() or sheet.decompress() == OK):
+			used = sheet.get_region(region).get_used_rect()
+		_opaque[key] = Rect2(used.position - 0.5 * region.size, used.size)
+	return _opaque[key]

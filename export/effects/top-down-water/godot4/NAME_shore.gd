@@ -3,21 +3,16 @@ extends RefCounted
 ##
 ## Red holds the distance to the shore, and green and blue hold the flow. Lengths are in texels.
 
-enum Toward { NONE, AUTO, RIGHT, BOTTOM, LEFT, TOP }
+const Flow = preload("${name}_flow.gd")
 
 const KNEE := 16.0  # a distance d is stored as d / (|d| + KNEE)
 const FARTHEST := 128.0
-const FASTEST := 2.5  # times the mean speed
-const MOST_CELLS := 10000.0  # wet ones, in the coarser grid of the flow
-const SWEEPS := 150
-const OVERSHOOT := 1.9
-const SPRING := 0.92  # of the longest way to the outlet: the river starts beyond this
 
 
-static func bake(mask: Image, size: Vector2i, toward: Toward) -> Image:
+static func bake(mask: Image, size: Vector2i, toward: Flow.Toward) -> Image:
 	var cover := _cover(mask, size)
 	var nearest := _nearest_shore(cover, size)
-	var flow := _flow(cover, size, toward)
+	var flow := Flow.new(cover, size, toward).image
 	flow.resize(size.x, size.y)
 	flow.convert(Image.FORMAT_RGB8)
 	var texels := flow.get_data()
@@ -38,7 +33,7 @@ static func distance_in(texel: Color) -> float:
 
 ## In mean speeds.
 static func flow_in(texel: Color) -> Vector2:
-	return FASTEST * Vector2(texel.g8 - 128, texel.b8 - 128) / 127.0
+	return Flow.FASTEST * Vector2(texel.g8 - 128, texel.b8 - 128) / 127.0
 
 
 # Water is what is bright or, of dark paint on a clear layer, what is painted.
@@ -104,78 +99,3 @@ static func _sweep(
 			if square < least:
 				least = square
 				nearest[at] = nearest[at + offset]
-
-
-# Water runs down the length of the way to the outlet, so every branch finds it. Smoothing that
-# length then makes it part round rocks, hurry through narrows and stand in bays.
-static func _flow(cover: PackedByteArray, size: Vector2i, toward: Toward) -> Image:
-	var wet_texels := 0
-	for value in cover if toward else PackedByteArray():
-		wet_texels += value >> 7
-	var grid := Vector2i(size / maxf(sqrt(wet_texels / MOST_CELLS), 1.0)).maxi(1)
-	var image := Image.create_empty(grid.x, grid.y, false, Image.FORMAT_RGB8)
-	image.fill(Color8(0, 128, 128))
-	var wet: Dictionary[Vector2i, bool] = {}
-	for y in grid.y if toward else 0:
-		for x in grid.x:
-			var texel := (2 * Vector2i(x, y) + Vector2i.ONE) * size / (2 * grid)
-			if cover[texel.y * size.x + texel.x] > 127:
-				wet[Vector2i(x, y)] = true
-
-	# From the outlet upstream: each cell, its number, its steps to go, and its neighbours' numbers.
-	var cells := _outlet(wet, grid, toward)
-	var numbers: Dictionary[Vector2i, int] = {}
-	for cell in cells:
-		numbers[cell] = numbers.size()
-	var way := PackedFloat32Array()
-	way.resize(cells.size())
-	var beside: Array[Vector4i] = []
-	for cell in cells:
-		var own := numbers[cell]
-		var around := Vector4i.ZERO
-		for side in 4:
-			var other := cell + Vector2i([1, 0, -1, 0][side], [0, 1, 0, -1][side])
-			if wet.has(other) and not numbers.has(other):
-				numbers[other] = cells.size()
-				cells.append(other)
-				way.append(way[own] + 1.0)
-			around[side] = numbers.get(other, own)
-		beside.append(around)
-
-	var inner := Rect2i(Vector2i.ZERO, grid).grow(-1)
-	var free := PackedInt32Array()
-	for odd in 2:
-		for own in cells.size():
-			var cell := cells[own]
-			if (cell.x + cell.y) % 2 == odd and way[own] < SPRING * way[-1] and inner.has_point(cell):
-				free.append(own)
-	for sweep in SWEEPS:
-		for own in free:
-			var at := beside[own]
-			var mean := 0.25 * (way[at.x] + way[at.y] + way[at.z] + way[at.w])
-			way[own] = lerpf(way[own], mean, OVERSHOOT)
-
-	var flows := PackedVector2Array()
-	var total := 1e-6
-	for own in cells.size():
-		var at := beside[own]
-		var flow := Vector2(way[at.z] - way[at.x], way[at.w] - way[at.y])
-		for axis in 2:
-			if cells[own][axis] in [0, grid[axis] - 1]:  # the difference spans one cell, not two
-				flow[axis] *= 2.0
-		flows.append(flow)
-		total += flow.length()
-	for own in cells.size():
-		var stored := 127.0 * (flows[own] * cells.size() / total / FASTEST).limit_length()
-		image.set_pixelv(cells[own], Color8(0, 128 + roundi(stored.x), 128 + roundi(stored.y)))
-	return image
-
-
-# Left to choose, the water takes the longer way across the map.
-static func _outlet(wet: Dictionary, grid: Vector2i, toward: Toward) -> Array[Vector2i]:
-	var cells: Array[Vector2i] = []
-	for side: int in [0, 1, 2, 3] if grid.x >= grid.y else [1, 0, 3, 2]:
-		if cells.is_empty() and toward in [Toward.AUTO, Toward.RIGHT + side]:
-			var edge := grid[side % 2] - 1 if side < 2 else 0
-			cells.assign(wet.keys().filter(func(cell: Vector2i) -> bool: return cell[side % 2] == edge))
-	return cells

@@ -16,7 +16,7 @@ var _sheets: Dictionary[Texture2D, Image] = {}
 func _init(water: TileMapLayer, land: Array[TileMapLayer], outlet: int) -> void:
 	var cells := water.get_used_cells()
 	var tile := Vector2(water.tile_set.tile_size)
-	bounds = Rect2(water.map_to_local(cells[0]), Vector2.ZERO)
+	bounds = Rect2(water.map_to_local(cells[0] if cells else Vector2i.ZERO) - 0.5 * tile, tile)
 	for cell in cells:
 		bounds = bounds.merge(Rect2(water.map_to_local(cell) - 0.5 * tile, tile))
 	var is_marked := water.tile_set.get_custom_data_layer_by_name("water") >= 0

@@ -40,10 +40,10 @@ namespace Shaderkit
             {
                 commands.SetRenderTarget(mirror);
                 commands.ClearRenderTarget(false, true, new Color(0, 0, 0, 0));
-                foreach (var pair in feet)
+                foreach (var pair in feet.Where(each => each.Key).OrderBy(each => Order(each.Key)).ThenBy(each => each.Key.sortingOrder))
                 {
                     var thing = pair.Key;
-                    if (!thing || !thing.enabled || !thing.gameObject.activeInHierarchy) continue;
+                    if (!thing.enabled || !thing.gameObject.activeInHierarchy) continue;
                     float foot = thing.transform.position.y + pair.Value * thing.transform.lossyScale.y;
                     if (foot < area.min.y || foot > area.max.y + Tallest / unit) continue;
                     commands.SetViewProjectionMatrices(Matrix4x4.TRS(new Vector3(0, 2 * foot, 0), Quaternion.identity, new Vector3(1, -1, 1)), lens);
@@ -65,6 +65,10 @@ namespace Shaderkit
                 .ToDictionary(thing => thing, thing => feet.ContainsKey(thing) ? feet[thing] : thing.sprite.vertices.Min(point => point.y));
         }
 
-        static (int, int) Order(Renderer one) => (SortingLayer.GetLayerValueFromID(one.sortingLayerID), one.sortingOrder);
+        static (int, int) Order(Renderer one)
+        {
+            var group = one.GetComponentInParent<SortingGroup>(false);
+            return (SortingLayer.GetLayerValueFromID(group ? group.sortingLayerID : one.sortingLayerID), group ? group.sortingOrder : one.sortingOrder);
+        }
     }
 }

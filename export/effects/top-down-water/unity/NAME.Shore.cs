@@ -13,7 +13,7 @@ namespace Shaderkit
         const float Knee = 16, Farthest = 128;  // a distance d is stored as d / (|d| + Knee)
         const float Fastest = 2.5f;  // times the mean speed
         const float MostCells = 10000;  // wet ones, in the coarser grid of the flow
-        const float Spring = 0.92f;  // of the longest way to the outlet: the river starts beyond this
+        const double Spring = 0.97;  // of the longest way to the outlet: a river with no inlet starts beyond this
         static readonly (int x, int y)[] Sides = { (1, 0), (0, 1), (-1, 0), (0, -1) };
 
         // Three bytes a texel. `cover` is how much of each texel is water.
@@ -76,8 +76,9 @@ namespace Shaderkit
             return distances;
         }
 
-        // Water runs down the length of the way to the outlet, so every branch finds it. Smoothing that length then
-        // makes it part round rocks, hurry through narrows and stand in bays. It gives x and y, as they are stored.
+        // Water runs down a potential, as an ideal fluid does. The first guess at that is the mean of the way to the
+        // outlet and the way back from the inlets, which is level in any dead end. Smoothing then makes it part round
+        // rocks and hurry through narrows. It gives x and y, as they are stored.
         static float[][,] Flow(float[,] cover, Toward toward)
         {
             int width = cover.GetLength(0), height = cover.GetLength(1);
@@ -89,27 +90,22 @@ namespace Shaderkit
             Func<(int x, int y), int, bool> isAt = (cell, side) => side % 2 == 0 ? cell.x == (side < 2 ? across - 1 : 0) : cell.y == (side < 2 ? down - 1 : 0);
 
             // Left to choose, the water takes the longer way across the map.
-            var cells = (across >= down ? new[] { 0, 1, 2, 3 } : new[] { 1, 0, 3, 2 })
+            var edges = Enumerable.Range(0, 4).Select(side => Cells(across, down).Where(cell => isAt(cell, side)).ToArray()).ToArray();
+            var outlet = (across >= down ? new[] { 0, 1, 2, 3 } : new[] { 1, 0, 3, 2 })
                 .Where(side => toward == Toward.Auto || toward == Toward.Right + side)
-                .Select(side => wet.Where(cell => isAt(cell, side)).ToList()).FirstOrDefault(edge => edge.Count > 0);
-            if (cells == null) return flow;
-            var numbers = Enumerable.Range(0, cells.Count).ToDictionary(number => cells[number]);
-            var way = cells.Select(_ => 0f).ToList();
-            var beside = new List<int[]>();
-            for (int own = 0; own < cells.Count; own++)
-            {
-                var around = Sides.Select(side => (cells[own].x + side.x, cells[own].y + side.y)).ToArray();
-                foreach (var other in around.Where(cell => wet.Contains(cell) && !numbers.ContainsKey(cell)))
-                {
-                    numbers[other] = cells.Count;
-                    cells.Add(other);
-                    way.Add(way[own] + 1);
-                }
-                beside.Add(around.Select(cell => wet.Contains(cell) ? numbers[cell] : own).ToArray());
-            }
+                .Select(side => edges[side]).FirstOrDefault(edge => edge.Any(cell => wet.Contains(cell)));
+            if (outlet == null) return flow;
+            var steps = Descent(wet, outlet.ToDictionary(cell => cell, _ => 0)).ToDictionary(pair => pair.Key, pair => -pair.Value);
+            var inlets = Inlets(steps, edges.Where(edge => edge != outlet));
+            var back = Descent(wet, inlets);
 
-            var all = Enumerable.Range(0, cells.Count).ToArray();
-            var free = all.Where(own => way[own] < Spring * way.Last() && !Enumerable.Range(0, 4).Any(side => isAt(cells[own], side)))
+            var cells = steps.Keys.ToArray();
+            var all = Enumerable.Range(0, cells.Length).ToArray();
+            var numbers = all.ToDictionary(own => cells[own]);
+            var beside = all.Select(own => Around(cells[own]).Select(cell => wet.Contains(cell) ? numbers[cell] : own).ToArray()).ToArray();
+            var way = cells.Select(cell => inlets.ContainsKey(cell) ? inlets[cell]
+                : steps[cell] > 0 && back.ContainsKey(cell) ? 0.5f * (steps[cell] + back[cell]) : 0).ToArray();
+            var free = all.Where(own => steps[cells[own]] > 0 && !inlets.ContainsKey(cells[own]))
                 .OrderBy(own => (cells[own].x + cells[own].y) % 2).ToArray();
             for (int sweep = 0; sweep < 150; sweep++)
                 foreach (int own in free)
@@ -122,11 +118,48 @@ namespace Shaderkit
             Func<int, int, float> fall = (own, axis) =>
                 (way[beside[own][axis + 2]] - way[beside[own][axis]]) * (isAt(cells[own], axis) || isAt(cells[own], axis + 2) ? 2 : 1);
             var speeds = all.Select(own => (float)Math.Sqrt(Math.Pow(fall(own, 0), 2) + Math.Pow(fall(own, 1), 2))).ToArray();
-            float fastest = Fastest * speeds.Average() + 1e-6f;
+            float fastest = Fastest * (speeds.Sum(speed => speed * speed) + 1e-6f) / speeds.Sum();  // still water does not count
             foreach (int own in all)
                 for (int axis = 0; axis < 2; axis++) flow[axis][cells[own].x, cells[own].y] = fall(own, axis) / Math.Max(speeds[own], fastest);
             return flow;
         }
+
+        // Each cell's highest of the starts less the steps from there.
+        static Dictionary<(int x, int y), int> Descent(HashSet<(int x, int y)> wet, Dictionary<(int x, int y), int> starts)
+        {
+            var found = new Dictionary<(int x, int y), int>();
+            var waiting = starts.ToLookup(pair => pair.Value, pair => pair.Key);
+            var front = new List<(int x, int y)>();
+            for (int level = starts.Values.Max(), lowest = starts.Values.Min(); front.Count > 0 || level >= lowest; level--)
+            {
+                var next = new HashSet<(int x, int y)>(waiting[level]);
+                foreach (var cell in front) next.UnionWith(Around(cell));
+                front = next.Where(cell => wet.Contains(cell) && !found.ContainsKey(cell)).ToList();
+                foreach (var cell in front) found[cell] = level;
+            }
+            return found;
+        }
+
+        // The potential at which water comes in. An inlet is a wet stretch of an edge at which a way ends.
+        static Dictionary<(int x, int y), int> Inlets(Dictionary<(int x, int y), int> steps, IEnumerable<(int x, int y)[]> edges)
+        {
+            var inlets = new Dictionary<(int x, int y), int>();
+            foreach (var edge in edges)
+                for (int at = 0; at < edge.Length; at++)
+                {
+                    var run = edge.Skip(at).TakeWhile(cell => steps.ContainsKey(cell)).ToArray();
+                    at += run.Length;
+                    bool hasEnd = run.Except(new[] { edge.First(), edge.Last() })
+                        .Any(cell => Around(cell).All(other => !steps.ContainsKey(other) || steps[other] <= steps[cell]));
+                    if (!hasEnd || run.Any(cell => steps[cell] == 0)) continue;
+                    int level = run.Max(cell => steps[cell]);
+                    foreach (var cell in run) inlets[cell] = Math.Max(level, inlets.ContainsKey(cell) ? inlets[cell] : 0);
+                }
+            int spring = (int)Math.Ceiling(Spring * steps.Values.Max());
+            return inlets.Count > 0 ? inlets : steps.Keys.Where(cell => steps[cell] >= spring).ToDictionary(cell => cell, _ => spring);
+        }
+
+        static IEnumerable<(int x, int y)> Around((int x, int y) cell) => Sides.Select(side => (cell.x + side.x, cell.y + side.y));
 
         static IEnumerable<(int x, int y)> Cells(int width, int height) => Enumerable.Range(0, width * height).Select(at => (at % width, at / width));
 

@@ -9,7 +9,7 @@ namespace Shaderkit
 {
     // Water seen from above. Sort it after the ground, and before what stands on the ground.
     // While the game runs, it has its own copy of its material.
-    [RequireComponent(typeof(SpriteRenderer))]
+    [RequireComponent(typeof(SpriteRenderer)), DefaultExecutionOrder(-100)]
     public partial class ${identifier} : MonoBehaviour
     {
         [Tooltip("An image in which white is water, stretched over the sprite. With neither this nor a tile map, the shape is the material's baked Shore.")]
@@ -60,7 +60,7 @@ namespace Shaderkit
 
         public bool HasBody(Rigidbody2D body) => waders.ContainsKey(body);
 
-        // Bakes the shape again. Call it when you have changed the tiles.
+        // Bakes the shape again. Call it when you have changed the tiles or the scale.
         public void Reshape()
         {
             Destroy(shore);
@@ -78,12 +78,21 @@ namespace Shaderkit
                 });
                 Destroy(readable);
             }
-            else shore = Readable(original.GetTexture("_Shore"));
+            else
+            {
+                var own = shore = Readable(original.GetTexture("_Shore"));
+                // Stretched more one way than the other, its distances would be wrong. They still serve as a mask.
+                if (Mathf.Abs(Mathf.Log(Covered.size.x * own.height / (Covered.size.y * own.width))) > 0.1f)
+                {
+                    shore = Baked((u, v) => own.GetPixelBilinear(u - 0.5f / own.width, v - 0.5f / own.height).r);
+                    Destroy(own);
+                }
+            }
             Look.SetTexture("_Shore", shore);
             Look.SetFloat("_ShoreTexel", Covered.size.x * unit / shore.width);
         }
 
-        void OnEnable()
+        void Awake()
         {
             TryGetComponent(out sprite);
             sprite.sharedMaterial = Look = new Material(original = sprite.sharedMaterial);
@@ -97,8 +106,12 @@ namespace Shaderkit
 
         void OnDisable()
         {
-            sprite.sharedMaterial = original;
             foreach (var body in waders.Keys.ToList()) Leave(body);
+        }
+
+        void OnDestroy()
+        {
+            if (sprite) sprite.sharedMaterial = original;
             foreach (var own in new UnityEngine.Object[] { Look, shore, ringMap, mirror, plain }) Destroy(own);
         }
 

@@ -18,7 +18,8 @@ const Swimmer = preload("${name}_swimmer.gd")
 @export var shape: Node2D:
 	set(value):
 		shape = value
-		reshape()
+		_is_stale = true
+		_stir()
 ## How far the surface has risen. At 0 it lies the material's horizon below the top of the shape.
 @export_range(-1000.0, 1000.0, 0.1, "or_less", "or_greater", "suffix:px") var level := 0.0:
 	set(value):
@@ -31,7 +32,8 @@ const Swimmer = preload("${name}_swimmer.gd")
 @export_flags_2d_physics var collision_mask := 0xFFFFFFFF:
 	set(value):
 		collision_mask = value
-		reshape()
+		_is_stale = true
+		_stir()
 ## The mass of a square of water 100 pixels across. What is lighter than that floats.
 @export_range(0.0, 1000.0, 0.1, "exp") var density := ${density}:
 	set(value):
@@ -57,8 +59,8 @@ const Swimmer = preload("${name}_swimmer.gd")
 var _basin: Basin
 var _surface: Surface
 var _look: ShaderMaterial
-var _horizon := 0.0  # as the game's material has it
-var _horizon_is_global := false
+var _placed: Transform2D
+var _is_stale := true
 var _time := 0.0
 var _is_seen := true
 var _swimmers: Dictionary[Node2D, Swimmer] = {}
@@ -67,23 +69,27 @@ var _box: CollisionShape2D
 var _notifier: VisibleOnScreenNotifier2D
 
 
-func _ready() -> void:
+func _init() -> void:
 	set_notify_transform(true)
 	resized.connect(reshape)
 	if not Engine.is_editor_hint():
 		_add_sensors()
-	reshape()
+
+
+func _ready() -> void:
+	_refresh()
+	if _notifier:  # a server draws nothing, so there it counts as seen
+		RenderingServer.frame_post_draw.connect(_look_up, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSFORM_CHANGED:
-		reshape()
+		_refresh()
 
 
 func _physics_process(delta: float) -> void:
-	if material != _look:  # the game has given it another, or this is the editor
-		reshape()
-	if not _basin:
+	_refresh()
+	if not _basin or delta <= 0.0:
 		return
 	if _is_seen:
 		_time += delta
@@ -94,8 +100,7 @@ func _physics_process(delta: float) -> void:
 	if _swimmers:
 		_surface.follow_look()
 		for swimmer: Swimmer in _swimmers.values():
-			# The game may have freed it, in answer to another body's signal.
-			if is_instance_valid(swimmer.body) and swimmer.step(_basin, _surface, delta):
+			if swimmer.body and swimmer.step(_basin, _surface, delta):
 				(body_entered if swimmer.is_wet else body_exited).emit(swimmer.body)
 			is_busy = is_busy or not swimmer.is_resting
 	if not _is_seen and _surface.waves.is_moving:
@@ -115,11 +120,13 @@ func _draw() -> void:
 
 ## The global y of the surface at a global x, as it is drawn.
 func height_at(x: float) -> float:
+	_refresh()
 	return _surface.height_at(x)
 
 
 ## Pushes the surface down by about `strength` pixels at a global x, or up if that is negative.
 func splash(x: float, strength: float) -> void:
+	_refresh()
 	if _is_seen and is_finite(x) and is_finite(strength):
 		_tune_waves()
 		_surface.splash(x, strength, 14.0)
@@ -132,33 +139,43 @@ func has_body(body: Node2D) -> bool:
 
 ## Reads the shape again. Call it when you have changed the polygon or the tiles.
 func reshape() -> void:
-	if not is_node_ready() or not is_inside_tree() or not material is ShaderMaterial:
+	_is_stale = true
+	_refresh()
+
+
+# Follows a change of the shape, of its place or of the material. In the editor, that is each tick.
+func _refresh() -> void:
+	if not is_inside_tree() or not material is ShaderMaterial:
 		return
 	if material != _look:
-		_take_material()
-	var old := _basin
+		_look = material.duplicate()
+		_is_stale = true
+		if Engine.is_editor_hint():  # the copy must not be saved
+			RenderingServer.canvas_item_set_material(get_canvas_item(), _look.get_rid())
+		else:
+			material = _look
+	# The copy's own horizon and world_space place the drawn line, so the game's are kept beside them.
+	var horizon: Variant = _look.get_shader_parameter(&"horizon")
+	if horizon != _look.get_meta(&"drawn_horizon", NAN):
+		_look.set_meta(&"horizon", 16.0 if horizon == null else horizon)
+		if not _look.has_meta(&"is_global"):
+			_look.set_meta(&"is_global", _look.get_shader_parameter(&"world_space") == true)
+	elif not _is_stale and _placed == get_global_transform():
+		return
+	_is_stale = false
+	_placed = get_global_transform()
 	_basin = Basin.new(self, shape if is_instance_valid(shape) else null)
-	if not old or absf(old.bounds.size.x - _basin.bounds.size.x) > 0.1:
-		_surface = Surface.new(_basin.bounds.size.x)
+	if not _surface or absf(_surface.width - _basin.bounds.size.x) > 0.1:
+		_surface = Surface.new(_basin.bounds.size.x, _surface)
 	_surface.left = _basin.bounds.position.x
 	_fill()
 
 
-func _take_material() -> void:
-	_look = material.duplicate()
-	var horizon: Variant = _look.get_shader_parameter(&"horizon")
-	if not _look.get_shader_parameter(&"waves"):  # or it is a copy of a pool's own copy
-		_horizon = 16.0 if horizon == null else horizon
-		_horizon_is_global = _look.get_shader_parameter(&"world_space") == true
-	if Engine.is_editor_hint():  # the copy must not be saved
-		RenderingServer.canvas_item_set_material(get_canvas_item(), _look.get_rid())
-	else:
-		material = _look
-
-
 func _fill() -> void:
 	var bounds := _basin.bounds
-	_surface.rest = _horizon - level + (0.0 if _horizon_is_global else bounds.position.y)
+	var top: float = 0.0 if _look.get_meta(&"is_global") else bounds.position.y
+	_surface.rest = top + _look.get_meta(&"horizon") - level
+	_look.set_meta(&"drawn_horizon", _surface.rest)
 	_surface.show_in(_look)
 	var spans: Array[Vector2i] = []
 	for ends in _basin.stretches(_surface.rest):
@@ -183,7 +200,6 @@ func _tune_waves() -> void:
 func _add_sensors() -> void:
 	_area = Area2D.new()
 	_area.collision_layer = 0
-	_area.monitorable = false
 	_area.input_pickable = false
 	_area.body_entered.connect(_track)
 	_area.body_exited.connect(_forget)
@@ -196,8 +212,6 @@ func _add_sensors() -> void:
 	for sensor: Node2D in [_area, _notifier]:
 		sensor.top_level = true
 		add_child(sensor, false, INTERNAL_MODE_BACK)
-	# A server draws nothing, so there it counts as seen.
-	RenderingServer.frame_post_draw.connect(_look_up, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 
 
 func _place_sensors(reach: Rect2) -> void:
@@ -227,8 +241,11 @@ func _track(body: Node2D) -> void:
 
 func _forget(body: Node2D) -> void:
 	var was_wet := has_body(body)
-	if _swimmers.erase(body) and body is RigidBody2D:
-		body.sleeping_state_changed.disconnect(set_physics_process)
+	if _swimmers.has(body):
+		_swimmers[body].body = null  # this may be the middle of a tick, which has yet to come to it
+		_swimmers.erase(body)
+		if body is RigidBody2D:
+			body.sleeping_state_changed.disconnect(set_physics_process)
 	if was_wet:
 		body_exited.emit(body)
 

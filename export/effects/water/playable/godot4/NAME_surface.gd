@@ -9,10 +9,10 @@ const SPLASH_SECONDS := 1.2
 
 var waves: Waves
 var left: float
+var width: float
 ## The y of the water at rest.
 var rest := 0.0
 
-var _width: float
 var _spacing: float
 var _time := 0.0
 var _level := 0.0  # with the tide
@@ -26,9 +26,15 @@ var _wave_map := ImageTexture.new()
 var _splash_map := ImageTexture.new()
 
 
-func _init(width: float) -> void:
-	_width = maxf(width, Waves.SPACING)
+## It takes over the waves of the `old` surface, if a pool has changed its width.
+func _init(pixels: float, old: RefCounted) -> void:
+	width = maxf(pixels, Waves.SPACING)
 	waves = Waves.new(width)
+	if old:
+		for index in mini(waves.columns.size(), old.waves.columns.size()):
+			waves.columns[index] = old.waves.columns[index]
+		waves.is_moving = old.waves.is_moving
+		_time = old._time
 	_spacing = waves.spacing
 	_wave_map.set_image(_wave_image())
 	_splash_map.set_image(Image.create_empty(MOST_SPLASHES, 1, false, Image.FORMAT_RGBAF))
@@ -40,7 +46,7 @@ func show_in(look: ShaderMaterial) -> void:
 	look.set_shader_parameter(&"world_space", true)
 	look.set_shader_parameter(&"horizon", rest)
 	look.set_shader_parameter(&"use_manual_time", true)
-	look.set_shader_parameter(&"wave_grid", Vector4(left, _width, waves.columns.size(), 1.0))
+	look.set_shader_parameter(&"wave_grid", Vector4(left, width, waves.columns.size(), 1.0))
 	look.set_shader_parameter(&"waves", _wave_map)
 	look.set_shader_parameter(&"splashes", _splash_map)
 	look.set_shader_parameter(&"splash_count", _splashes.size())
@@ -100,8 +106,8 @@ func heights_under(first: float, second: float) -> Vector2:
 func splash(x: float, depth: float, radius: float) -> void:
 	waves.splash(x - left, depth, 2.0 * radius + 20.0)
 	var force := minf(absf(depth) / 30.0, 1.0)
-	if force > 0.1 and x >= left and x <= left + _width:
-		_splashes.push_front(Color((x - left) / _width, 0.0, force, minf(radius / 200.0, 1.0)))
+	if force > 0.1 and x >= left and x <= left + width:
+		_splashes.push_front(Color((x - left) / width, 0.0, force, minf(radius / 200.0, 1.0)))
 		_splashes.resize(mini(_splashes.size(), MOST_SPLASHES))
 
 

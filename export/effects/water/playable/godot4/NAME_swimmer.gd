@@ -20,6 +20,7 @@ var _turn_between_faces := 0.0  # on which it can float. A ball has none
 var _turn_to_face := 0.0
 var _last_heights := Vector2.ZERO
 var _until_review := 0.0
+var _reviews := 0
 var _reviewed_at := 0.0
 var _mass := 1.0
 var _inertia := 1.0
@@ -32,6 +33,10 @@ func _init(of: PhysicsBody2D, pool: Node) -> void:
 	body = of
 	_pool = pool
 	_rigid = of as RigidBody2D
+	_measure()
+
+
+func _measure() -> void:
 	var boxes: Array[Rect2] = []
 	var is_ball := true
 	for holder in body.get_shape_owners():
@@ -47,6 +52,7 @@ func _init(of: PhysicsBody2D, pool: Node) -> void:
 	_half = _half.max(Vector2(2.0, 2.0))
 	_area = (PI if is_ball else 4.0) * _half.x * _half.y / 10000.0
 	_area *= absf(body.global_transform.determinant())
+	_turn_between_faces = 0.0
 	if not is_ball:
 		_turn_between_faces = PI / 2.0 if absf(log(_half.aspect())) < 0.3 else PI
 		_turn_to_face = PI / 2.0 if _half.y > _half.x else 0.0
@@ -90,6 +96,9 @@ func step(basin: Basin, surface: Surface, seconds: float) -> bool:
 # Looks up what seldom changes.
 func _review() -> void:
 	_until_review = REVIEW_SECONDS
+	_reviews += 1
+	if _reviews % 4 == 0:
+		_measure()
 	_current = Vector2(_pool.current, 0.0)
 	if _rigid:
 		_mass = _rigid.mass

@@ -29,9 +29,9 @@ func _init(width: float) -> void:
 
 ## Says between which columns there is a surface. Waves reflect from the ends of each span.
 func set_spans(spans: Array[Vector2i]) -> void:
-	if spans == _spans:
-		return
 	_spans = spans
+	if not is_moving:
+		return
 	var old := columns.duplicate()
 	columns.fill(Vector2.ZERO)
 	for span in spans:

@@ -27,7 +27,7 @@ namespace Shaderkit
         {
             public Collider2D collider;
             public Bounds box;
-            public Vector2 lastPlace, lastHeights;
+            public Vector2 lastPlace, lastHeights, lastSettings;
             public float untilWake;
             public bool isWet, isNear;
         }
@@ -94,8 +94,11 @@ namespace Shaderkit
             if (swimmer.isWet && body.bodyType == RigidbodyType2D.Dynamic)
             {
                 float share = Mathf.Clamp01(0.5f * sunk / Mathf.Max(reach.y * unit, 2));
-                if (!body.IsSleeping() || share < 1 && Vector2.Distance(heights, swimmer.lastHeights) > 0.1f)
+                var settings = new Vector2(density, current);
+                bool isStirred = settings != swimmer.lastSettings || share < 1 && Vector2.Distance(heights, swimmer.lastHeights) > 0.1f;
+                if (isStirred || !body.IsSleeping())
                 {
+                    swimmer.lastSettings = settings;
                     swimmer.lastHeights = heights;
                     Float(body, swimmer, share, Mathf.Atan2(heights.x - heights.y, 1.2f * radius), seconds);
                 }

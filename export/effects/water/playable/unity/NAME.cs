@@ -7,7 +7,7 @@ namespace Shaderkit
 {
     // Water that bodies splash into and float on. It needs no wiring: place it, and scale it.
     // While the game runs, it draws a mesh of its own in place of the sprite, with its own copy of the material.
-    [RequireComponent(typeof(SpriteRenderer))]
+    [RequireComponent(typeof(SpriteRenderer)), DefaultExecutionOrder(-100)]
     public partial class ${identifier} : MonoBehaviour
     {
         [Tooltip("A trigger to fill in place of the sprite, such as a Polygon Collider 2D or a Tilemap Collider 2D.")]
@@ -78,7 +78,7 @@ namespace Shaderkit
             BuildMesh();
         }
 
-        void OnEnable()
+        void Awake()
         {
             TryGetComponent(out sprite);
             sprite.enabled = false;
@@ -91,16 +91,23 @@ namespace Shaderkit
             var holder = new GameObject(name) { layer = gameObject.layer, hideFlags = HideFlags.HideAndDontSave };
             holder.AddComponent<MeshFilter>().sharedMesh = mesh = new Mesh();
             drawn = holder.AddComponent<MeshRenderer>();
+            drawn.enabled = false;
             drawn.sharedMaterial = Look;
             drawn.sortingLayerID = sprite.sortingLayerID;
             drawn.sortingOrder = sprite.sortingOrder;
-            waves = null;
             Reshape();
         }
 
+        void OnEnable() => drawn.enabled = true;
+
         void OnDisable()
         {
+            if (drawn) drawn.enabled = false;
             foreach (var body in swimmers.Keys.ToList()) Forget(body);
+        }
+
+        void OnDestroy()
+        {
             foreach (var own in new UnityEngine.Object[] { drawn ? drawn.gameObject : null, mesh, Look, waveMap, splashMap })
                 Destroy(own);
         }
