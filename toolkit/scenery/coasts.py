@@ -61,7 +61,7 @@ def make_ground(mood: str, shore: Floats, texel: float, size: Size) -> Floats:
     # A piece of land with much water around it is a rock.
     around = stretched(stretched(offshore, (24, 14)), dots)
     stone = mix(rgb("#5d6673"), rgb("#a3abae"), past(np.roll(offshore, -round(dots[1] / 90), 0) + 9 * grain, -9, 2))
-    picture = mix(picture, stone, past(around - 0.45 * offshore, 17, 2) * (1 - past(offshore, 3, 1)))
+    picture = mix(picture, stone, past(around - 0.5 * offshore, 12, 1) * (1 - past(offshore, 3, 1)))
     whole = np.dstack([saturate(picture), np.ones(offshore.shape)]).astype(np.float32)
     return whole.repeat(dot, 0).repeat(dot, 1)[: size[1], : size[0]]
 

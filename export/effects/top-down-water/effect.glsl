@@ -12,11 +12,11 @@ vec4 carried(vec2 point, vec2 flow, float clock, vec4 drift) {
 	vec2 uv = (point - 1.25 * flow * (fract(clock) - 0.5)) / ripple_size;
 	vec2 ripple = vec2(noise_at(uv * vec2(1.0, 1.8) + drift.xy), noise_at(uv * vec2(1.3, 2.3) - drift.zx));
 	// Noise that is smeared along the flow makes streaks. Each cycle takes it from another place, so none comes back.
-	vec2 start = 3.0 * uv + floor(clock) * vec2(0.24, 0.21);
-	vec2 along = 0.035 * flow / (length(flow) + 1.0);
-	float streak = 0.0;
-	for (int tap = -2; tap <= 2; tap++) {
-		streak += 0.4 * noise_at(start + 2.0 * float(tap) * along);
+	vec2 start = 2.3 * uv + 0.1 * noise_at(0.37 * uv) + floor(clock) * vec2(0.24, 0.21);
+	vec2 along = 0.028 * flow / (length(flow) + 1.0);
+	float streak = 0.5 * noise_at(0.61 * uv + drift.w);
+	for (int tap = -3; tap <= 3; tap++) {
+		streak += 0.32 * noise_at(start + 2.0 * float(tap) * along);
 	}
 	return vec4(ripple, streak, caustic_net(cells, uv + 0.012 * ripple, drift.yz));
 }

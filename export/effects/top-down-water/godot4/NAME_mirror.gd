@@ -117,7 +117,9 @@ func _draw_sprites() -> void:
 		var frame := _frame(sprite)
 		if frame.is_empty() or not sprite.is_visible_in_tree():
 			continue
-		if not _figures[sprite].has_area():  # once, or it would hop with each frame of an animation
+		# It is measured once, unless it is cropped, or it would hop with each frame of an animation.
+		var room := Rect2(-0.5 * frame[1].size, frame[1].size)
+		if not (_figures[sprite].has_area() and room.encloses(_figures[sprite])):
 			_figures[sprite] = _figure(frame)
 		var seen: Rect2 = sprite.global_transform * frame[2] * _figures[sprite]
 		if seen.size.y <= TALLEST:
