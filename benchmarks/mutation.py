@@ -33,7 +33,7 @@ def main() -> None:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(thread_count()) as pool:
-        built = build(options.preset or [*STYLES, "winter"], options.target or list(TARGETS), scratch)
+        built = build(options.preset or [*STYLES, "winter", "pool", "stream"], options.target or list(TARGETS), scratch)
         folders, sample = [each.folder for each in built], None if options.all else options.sample
         jobs = [(folder, *job) for folder in folders for job in ((mistakes, sample), (harmless, options.harmless))]
         done = pool.map(try_mutants, *zip(*jobs, strict=True))

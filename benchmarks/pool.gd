@@ -23,6 +23,11 @@ func _initialize():
 		times["still 2000"] = await measure(2000, 0, false)
 		rounds.append(times)
 	print("@", JSON.stringify(rounds))
+	var mask = load("res://stream/shore.png").get_image()
+	mask.convert(Image.FORMAT_R8)
+	var start = Time.get_ticks_usec()
+	load("res://stream/stream_shore.gd").bake(mask, mask.get_size(), 1)
+	print("@", (Time.get_ticks_usec() - start) / 1e6)
 	quit()
 
 
