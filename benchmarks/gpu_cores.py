@@ -1,4 +1,4 @@
-"""How far a real OpenGL driver is from the emulator, on the HLSL of every built-in preset.
+"""How far a real OpenGL driver is from the emulator, on the HLSL of every built-in preset but winter's.
 
     python -m benchmarks.gpu_cores [PRESET...]
 
