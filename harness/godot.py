@@ -55,6 +55,15 @@ exclude_filter=""
 [preset.0.options]
 texture_format/s3tc=true
 """
+# Appended to an editor's plugin.
+PLUGIN = """
+func _enter_tree() -> void:
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await get_tree().process_frame
+	await get_tree().create_timer(1.0).timeout
+	await work()
+	get_tree().quit()
+"""
 
 # Appended to fragment(). Values are drawn from 0.25 to 1, clear of the background and of any renderer's toe.
 PROBE = """
@@ -130,9 +139,9 @@ def import_project(project, renderer):
 
 
 def run_editor(project, script):
-    """Opens Godot 4's editor with the script as a plugin, which has to quit it."""
+    """Opens Godot 4's editor with the script as a plugin, runs its work(), and quits."""
     (plugin := project / "addons/artist").mkdir(parents=True)
-    (plugin / "artist.gd").write_bytes(script.read_bytes())
+    (plugin / "artist.gd").write_text(script.read_text() + PLUGIN)
     keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
     (plugin / "plugin.cfg").write_text(f'[plugin]\n{keys}script="artist.gd"\n')
     with (project / "project.godot").open("a") as settings:

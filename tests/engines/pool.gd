@@ -295,7 +295,7 @@ func edges():
 		var corner = Vector2.ZERO
 		if kind == "moved":
 			node.reparent(holder, false)
-			node._time = 3590.0
+			node._surface._time = 3590.0
 			corner = Vector2(-2900, 640)
 		root.canvas_transform = Transform2D(0, -corner)
 		await shoot("warm")

@@ -3,10 +3,7 @@
 extends EditorPlugin
 
 
-func _enter_tree() -> void:
-	while EditorInterface.get_resource_filesystem().is_scanning():
-		await get_tree().process_frame
-	await get_tree().create_timer(1.0).timeout
+func work() -> void:
 	EditorInterface.set_main_screen_editor("2D")
 	for scene in ["pool/pool", "level"]:
 		EditorInterface.open_scene_from_path("res://%s.tscn" % scene)
@@ -17,4 +14,3 @@ func _enter_tree() -> void:
 	view.global_canvas_transform = Transform2D.IDENTITY
 	RenderingServer.force_draw()
 	view.get_texture().get_image().save_png("res://.level.png")
-	get_tree().quit()

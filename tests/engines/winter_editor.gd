@@ -3,17 +3,13 @@
 extends EditorPlugin
 
 
-func _enter_tree() -> void:
-	while EditorInterface.get_resource_filesystem().is_scanning():
-		await get_tree().process_frame
-	await get_tree().create_timer(1.0).timeout
+func work() -> void:
 	EditorInterface.open_scene_from_path("res://level.tscn")
 	EditorInterface.set_main_screen_editor("3D")
 	await shoot("with")
 	EditorInterface.save_scene()
 	EditorInterface.get_edited_scene_root().get_node("Winter").free()
 	await shoot("without")
-	get_tree().quit()
 
 
 func shoot(title: String) -> void:

@@ -18,10 +18,8 @@ Textures = Mapping[str, Texture]
 MANIFEST = "effect.toml"
 BASE_MANIFEST = f"../{MANIFEST}"
 SNOW_MASK = "snow_mask"  # a surface effect with this map can have its shelter baked
-SHORE, SHORE_TEXEL = (
-    "shore",
-    "shore_texel",
-)  # a data map that is baked from a shape, and the pixels to one of its texels
+SHORE = "shore"  # a data map that is baked from a shape
+SHORE_TEXEL = "shore_texel"  # the parameter that gives the pixels to one of its texels
 USUAL_LINE_DEPTH = 200
 NAME = re.compile(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*")  # that a shader can have
 # The functions whose use decides what a wrapper holds: first those that a domain offers, then those that it calls.

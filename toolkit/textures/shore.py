@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from toolkit.arrays import Bools, Floats, Ints
 from toolkit.errors import ShaderkitError
@@ -69,6 +68,8 @@ def stored_distance(red: Floats) -> Floats:
 
 
 def stretched(field: Floats, size: Size) -> Floats:
+    from PIL import Image  # every job that reads a preset imports this module
+
     return np.asarray(Image.fromarray(field.astype(np.float32)).resize(size, Image.Resampling.BILINEAR))
 
 
@@ -113,7 +114,7 @@ def flow_field(wet: Bools, toward: str) -> Floats:
     """
     height, width = wet.shape
     cell = max(math.sqrt(wet.sum() / MOST_CELLS), 1)
-    rows, columns = (((np.arange(n) + 0.5) * side / n).astype(int) for side in wet.shape for n in [_cells(side, cell)])
+    rows, columns = (_middles(side, cell) for side in wet.shape)
     grid = wet[rows[:, None], columns]
     if not (side := outlet_side(grid, toward)):
         return np.zeros((height, width, 2), np.float32)
@@ -142,8 +143,10 @@ def flow_field(wet: Bools, toward: str) -> Floats:
     return np.dstack([stretched(part.reshape(grid.shape), (width, height)) for part in flow])
 
 
-def _cells(texels: int, cell: float) -> int:
-    return max(int(texels / cell), 1)
+def _middles(texels: int, cell: float) -> Ints:
+    """The texel in the middle of each cell along one side."""
+    count = max(int(texels / cell), 1)
+    return np.asarray((np.arange(count) + 0.5) * texels / count, int)
 
 
 def _beside(wet: Bools, cells: Ints) -> Ints:

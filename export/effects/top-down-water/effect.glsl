@@ -8,15 +8,19 @@ float noise_at(vec2 uv) {
 
 // Two fields of ripples, then the streaks and the caustics, as the flow has carried them for a part of a cycle.
 // `clock` counts cycles from 0 to 100.
-vec4 carried(vec2 point, vec2 flow, float clock, vec4 drift) {
+vec4 carried(vec2 point, vec2 current, float clock, vec4 drift) {
+	vec2 flow = flow_speed * current;
 	vec2 uv = (point - 1.25 * flow * (fract(clock) - 0.5)) / ripple_size;
 	vec2 ripple = vec2(noise_at(uv * vec2(1.0, 1.8) + drift.xy), noise_at(uv * vec2(1.3, 2.3) - drift.zx));
-	// Noise that is smeared along the flow makes streaks. Each cycle takes it from another place, so none comes back.
-	vec2 start = 2.3 * uv + 0.1 * noise_at(0.37 * uv) + floor(clock) * vec2(0.24, 0.21);
-	vec2 along = 0.028 * flow / (length(flow) + 1.0);
-	float streak = 0.5 * noise_at(0.61 * uv + drift.w);
-	for (int tap = -3; tap <= 3; tap++) {
-		streak += 0.32 * noise_at(start + 2.0 * float(tap) * along);
+	float streak = 0.0;
+	if (length(current) > 0.001) {
+		// Noise that is smeared along the flow makes streaks. Each cycle takes it from another place, so none comes back.
+		vec2 start = 2.3 * uv + 0.1 * noise_at(0.37 * uv) + floor(clock) * vec2(0.24, 0.21);
+		vec2 along = 0.028 * flow / (length(flow) + 1.0);
+		streak = 0.5 * noise_at(0.61 * uv + drift.w);
+		for (int tap = -3; tap <= 3; tap++) {
+			streak += 0.32 * noise_at(start + 2.0 * float(tap) * along);
+		}
 	}
 	return vec4(ripple, streak, caustic_net(cells, uv + 0.012 * ripple, drift.yz));
 }
@@ -54,7 +58,6 @@ Paint shade(Canvas canvas) {
 	float stored = 2.0 * field.r - 1.0;
 	float offshore = 16.0 * shore_texel * stored / max(1.0 - abs(stored), 0.01);
 	vec2 current = 2.5 * (255.0 * field.gb - 128.0) / 127.0;
-	vec2 flow = flow_speed * current;
 
 	// Each stretch of the shore has its waves at a time of its own. They run up the beach, and leave it wet.
 	float stagger = noise_at(0.25 * point / ripple_size);
@@ -66,10 +69,10 @@ Paint shade(Canvas canvas) {
 	if (wet > 0.0) {
 		// Two patterns take turns, so that neither is carried far enough to smear. Still water needs only one.
 		float clock = 100.0 * phase.x + 0.25 * stagger; // more would stretch the pattern
-		float share = abs(2.0 * fract(clock) - 1.0) * smoothstep(0.0, 3.0, length(flow));
-		vec4 pattern = carried(point, flow, clock, drift);
+		float share = abs(2.0 * fract(clock) - 1.0) * smoothstep(0.0, 3.0, flow_speed * length(current));
+		vec4 pattern = carried(point, current, clock, drift);
 		if (share > 0.0) {
-			pattern = mix(pattern, carried(point + 0.43 * ripple_size, flow, clock + 0.5, drift), share);
+			pattern = mix(pattern, carried(point + 0.43 * ripple_size, current, clock + 0.5, drift), share);
 		}
 		vec2 ripple = pattern.xy;
 

@@ -121,8 +121,7 @@ func distance_at(point: Vector2) -> float:
 ## The water's velocity at a global point, in pixels a second.
 func flow_at(point: Vector2) -> Vector2:
 	_refresh()
-	var flow: Vector2 = Shore.flow_in(_texel_at(point)) * _look.get_shader_parameter(&"flow_speed")
-	return get_global_transform().orthonormalized().basis_xform(flow)
+	return _flow_at(point)
 
 
 ## Starts a ring at a global point. Its strength is from 0 to 1.
@@ -226,6 +225,11 @@ func _texel_size() -> float:
 	return _extent().x / _shore.get_width()
 
 
+func _flow_at(point: Vector2) -> Vector2:
+	var flow: Vector2 = Shore.flow_in(_texel_at(point)) * _look.get_shader_parameter(&"flow_speed")
+	return get_global_transform().orthonormalized().basis_xform(flow)
+
+
 # Beyond the map there is dry land.
 func _texel_at(point: Vector2) -> Color:
 	var rect := _rect()
@@ -268,7 +272,7 @@ func _spread_rings(seconds: float) -> void:
 	var area := Rect2(_rings[0].r, _rings[0].g, 0.0, 0.0)
 	for index in _rings.size():
 		var place := Vector2(_rings[index].r, _rings[index].g)
-		var drift := flow_at(place) * seconds
+		var drift := _flow_at(place) * seconds
 		_rings[index] += Color(drift.x, drift.y, seconds / RING_SECONDS, 0.0)
 		area = area.expand(place)
 	while _rings and _rings[-1].b >= 1.0:

@@ -7,6 +7,7 @@ const TALLEST := 512.0  # pixels; what is taller is taken for ground
 const TALLEST_TILES := 4
 const STEP := 64.0  # by which the drawn area follows the camera
 const LOOKS := 100  # at sprites, in one frame
+const TILE_FRAMES := 10  # between two looks at the tiles, which seldom change
 
 ## The part of the world that it draws.
 var area: Rect2
@@ -18,6 +19,7 @@ var _to_look_at := []
 var _near: Dictionary[Node, bool] = {}
 var _opaque := {}  # by texture and region
 var _sheets := {}  # read back from the GPU in this frame
+var _frames := 0
 var _standing := Node2D.new()
 var _moving := Node2D.new()
 
@@ -51,7 +53,8 @@ func _exit_tree() -> void:
 func update(view: Rect2) -> void:
 	var corner := (view.position / STEP).floor() * STEP
 	var wanted := Rect2(corner, ((view.size / STEP).ceil() + Vector2.ONE) * STEP)
-	if wanted != area or _to_look_at.is_empty():
+	_frames += 1
+	if wanted != area or _frames % TILE_FRAMES == 0:
 		area = wanted
 		var zoom := 1.0 / nearest_po2(ceili(maxf(area.size.x, area.size.y) / 2048.0))
 		size = area.size * zoom

@@ -74,7 +74,7 @@ Paint shade(Canvas canvas) {
 	float dip = dip_at(water.along);
 	water.below -= dip;
 	float under = max(water.below, 0.0);
-	// A wave bends the reflection far down, and what is behind it only near the surface.
+	// The mirror moves with the wave.
 	water.mirror = snap_to_grid(water.mirror + vec2(0.0, 2.0 * dip), pixel_size);
 
 	// The surface is seen at a glancing angle, so rings are flat, and flatter toward the waterline.

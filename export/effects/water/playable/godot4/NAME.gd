@@ -61,7 +61,6 @@ var _surface: Surface
 var _look: ShaderMaterial
 var _placed: Transform2D
 var _is_stale := true
-var _time := 0.0
 var _is_seen := true
 var _swimmers: Dictionary[Node2D, Swimmer] = {}
 var _area: Area2D
@@ -92,10 +91,9 @@ func _physics_process(delta: float) -> void:
 	if not _basin or delta <= 0.0:
 		return
 	if _is_seen:
-		_time += delta
 		if _surface.waves.is_moving:
 			_tune_waves()
-		_surface.advance(_time, delta)
+		_surface.advance(delta)
 	var is_busy := _is_seen
 	if _swimmers:
 		_surface.follow_look()

@@ -13,7 +13,6 @@ var width: float
 ## The y of the water at rest.
 var rest := 0.0
 
-var _spacing: float
 var _time := 0.0
 var _level := 0.0  # with the tide
 var _swell := 0.0
@@ -35,7 +34,6 @@ func _init(pixels: float, old: RefCounted) -> void:
 			waves.columns[index] = old.waves.columns[index]
 		waves.is_moving = old.waves.is_moving
 		_time = old._time
-	_spacing = waves.spacing
 	_wave_map.set_image(_wave_image())
 	_splash_map.set_image(Image.create_empty(MOST_SPLASHES, 1, false, Image.FORMAT_RGBAF))
 
@@ -53,9 +51,8 @@ func show_in(look: ShaderMaterial) -> void:
 	follow_look()
 
 
-## Moves the clock to that time, and the waves on by that many seconds.
-func advance(time: float, seconds: float) -> void:
-	_time = fmod(time, HOUR)
+func advance(seconds: float) -> void:
+	_time = fmod(_time + seconds, HOUR)
 	_look.set_shader_parameter(&"manual_time", _time)
 	if waves.is_moving:
 		waves.advance(seconds)
@@ -95,7 +92,8 @@ func height_at(x: float) -> float:
 ## The surface at two places as a body feels it, which is without the chop.
 func heights_under(first: float, second: float) -> Vector2:
 	var columns := waves.columns
-	var at := Vector2i(Vector2(first - left, second - left) / _spacing).clampi(0, columns.size() - 1)
+	var along := Vector2(first - left, second - left) / waves.spacing
+	var at := Vector2i(along).clampi(0, columns.size() - 1)
 	return Vector2(
 		_level + _swell * sin(_frequency * first + _phases.x) + columns[at.x].x,
 		_level + _swell * sin(_frequency * second + _phases.x) + columns[at.y].x
