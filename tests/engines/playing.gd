@@ -13,6 +13,7 @@ func _initialize():
 		level = Node2D.new()
 		root.add_child(level)
 		await process_frame
+		seed(1)  # Godot seeds itself from the clock, and the demo drops its crates at random
 		facts[title] = await call(title)
 		level.free()
 		root.canvas_transform = Transform2D.IDENTITY
