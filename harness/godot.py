@@ -71,7 +71,7 @@ PROBE = """
 	{bump}
 	vec3 probe = ALBEDO;
 	if (probe_output == 1) {{ probe = normalize(({to_world} * vec4(probe_normal, 0.0)).xyz) * 0.5 + 0.5; }}
-	if (probe_output == 2) {{ probe = vec3(1.0 - ROUGHNESS, METALLIC, 0.0); }}
+	if (probe_output == 2) {{ probe = vec3(1.0 - ROUGHNESS, METALLIC, 1.0 - AO); }}
 	if (probe_output == 3) {{ probe = (({to_world} * vec4(VERTEX, 1.0)).xyz - probe_box.xyz) / probe_box.w + 0.5; }}
 	if (probe_output == 0 && !OUTPUT_IS_SRGB) {{ probe = sqrt(max(probe, vec3(0.0))); }}
 	ALBEDO = 0.25 + 0.75 * clamp(probe, 0.0, 1.0);
@@ -256,7 +256,8 @@ def _result(order, renderer):
     *centre, extent = order["probe"]["box"]
     albedo = srgb_to_linear(albedo) if renderer == "gl_compatibility" else albedo**2
     vectors = (place - 0.5) * extent + centre, albedo, normalize(normal * 2 - 1, -1)
-    return Surface(covered, *(part * covered[..., None] for part in vectors), finish[..., 0], finish[..., 1])
+    smoothness, metallic, occluded = np.moveaxis(finish, 2, 0)
+    return Surface(covered, *(part * covered[..., None] for part in vectors), smoothness, metallic, occluded=occluded)
 
 
 def levels_apart(ours, godots):
@@ -270,6 +271,7 @@ def levels_apart(ours, godots):
             "normal": surface.normal * 0.5,
             "smoothness": np.clip(surface.smoothness[..., None], 0, 1),
             "metallic": np.clip(surface.metallic[..., None], 0, 1),
+            "occlusion": np.clip(surface.occluded * surface.covered, 0, 1)[..., None],
         }
 
     either = ours.covered | godots.covered  # the empty background would flatter the figures

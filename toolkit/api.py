@@ -256,6 +256,10 @@ def new_preset(
     *,
     extend: Annotated[AnyPath | None, Help("The preset to start from.", "PRESET", flags="--extend --from")] = None,
     effect: Annotated[str | None, Help("Or start from an effect's defaults.", "NAME")] = None,
+    from_textures: Annotated[
+        AnyPath | None, Help("A scanned texture set, or a photo, to make it of.", "FOLDER|ZIP|IMAGE")
+    ] = None,
+    top_textures: Annotated[AnyPath | None, Help("Another, for its top layer.", "FOLDER|ZIP|IMAGE")] = None,
     settings: _Settings = None,
 ) -> Path:
     """Write a short, commented preset of your own.
@@ -264,7 +268,7 @@ def new_preset(
     """
     from toolkit.authoring import editing
 
-    return editing.new_preset(name, extend, effect, settings)
+    return editing.new_preset(name, extend, effect, settings, from_textures, top_textures)[0]
 
 
 def set_preset(

@@ -50,7 +50,8 @@ def write_snow(
     if effect.domain == "overlay":
         return _write_shelter_map(source, output, open_preset(preset, settings), {**options, "bits": bits}, progress)
     settings = {**settings, **{f"bake.{key}": value for key, value in options.items()}}
-    has_rule = {*RULE} <= effect.defaults.keys() and any(image.name == "snow_noise" for image in effect.maps)
+    patches = next((image for image in effect.maps if image.name == "snow_noise"), None)
+    has_rule = {*RULE} <= effect.defaults.keys() and patches
     if not effect.has_shelter:
         raise ShaderkitError(f"{effect.title} has no snow mask.", "Name a preset whose effect has one.", preset)
     if not (has_rule or shelter_only):
@@ -61,8 +62,8 @@ def write_snow(
     if is_among(output, chosen.inputs):
         raise ShaderkitError("the bake reads this file, and would overwrite it.", "Give another name to -o.", output)
     rule = None
-    if not shelter_only:
-        noise = Studio().pixels(sources(chosen)["snow_noise"])
+    if patches and not shelter_only:
+        noise = Studio().pixels(patches, sources(chosen)[patches.name])
         rule = Rule(chosen.values, Texture(np.dstack([noise] * 4), repeat=True, mipmaps=True))
     elif "bake.drift" not in chosen.given:
         bake = replace(bake, drift=0)

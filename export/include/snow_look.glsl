@@ -36,6 +36,12 @@ vec3 snow_scrambled(vec3 x) {
 	return grown - 251.0 * floor((grown + 0.5) / 251.0);
 }
 
+// Three random numbers from 0 to 1 for a cell of a grid.
+vec3 snow_chance(vec2 cell) {
+	vec2 wrapped = cell - 251.0 * floor((cell + 0.5) / 251.0);
+	return snow_scrambled(snow_scrambled(wrapped.x + vec3(0.0, 17.0, 41.0)) + wrapped.y) / 251.0;
+}
+
 // Each cell of 7 cm has a crystal, which flashes from a few directions. They fade out well before they could shimmer.
 float snow_glint(vec2 pattern, vec3 to_camera) {
 	vec2 place = pattern / 0.07;
@@ -43,8 +49,7 @@ float snow_glint(vec2 pattern, vec3 to_camera) {
 	float pixel = max(span.x, span.y);
 	float glint = 1.0 - smoothstep(0.1, 0.25, pixel);
 	if (glint > 0.0) {
-		vec2 cell = floor(place) - 251.0 * floor((floor(place) + 0.5) / 251.0);
-		vec3 chance = snow_scrambled(snow_scrambled(cell.x + vec3(0.0, 17.0, 41.0)) + cell.y) / 251.0;
+		vec3 chance = snow_chance(floor(place));
 		glint *= 1.0 - smoothstep(0.0, 0.06 + pixel, distance(fract(place), 0.25 + 0.5 * chance.xy));
 		glint *= smoothstep(0.8, 1.0, cos(TAU * (chance.z + dot(normalize(to_camera), 4.0 * chance.yzx - 2.0))));
 	}

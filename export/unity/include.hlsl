@@ -65,6 +65,11 @@ float4 sample_color(sampler2D map, float2 uv) {
 @if textureLod
 #define sample_lod(map, uv, lod) tex2Dlod(map, float4((uv).x, 1.0 - (uv).y, 0.0, lod))
 @end
+@if textureGrad or sample_color_grad
+#define flip_v(v) ((v) * float2(1.0, -1.0))
+#define sample_grad(map, uv, dx, dy) tex2Dgrad(map, flip_v(uv) + float2(0.0, 1.0), flip_v(dx), flip_v(dy))
+#define sample_color_grad(map, uv, dx, dy) TO_LINEAR(sample_grad(map, uv, dx, dy))
+@end
 
 ${includes}
 

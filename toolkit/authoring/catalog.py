@@ -124,10 +124,10 @@ def _read_inputs(preset: Preset) -> None:
     from toolkit.files.meshes import read_mesh
     from toolkit.snow.heightmaps import read_terrain
 
-    for parts in sources(preset).values():
-        for role, source in parts.items():
-            if isinstance(source, Image):
-                Studio().pixels({"data" if role == "height" else role: source})
+    studio, parts = Studio(limit=16), sources(preset)
+    for image in preset.effect.maps:
+        if any(isinstance(source, Image) for source in parts.get(image.name, {}).values()):
+            studio.pixels(image, parts[image.name])
     if bake := preset.bake:
         if bake.heightmap:
             read_terrain(bake)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from toolkit.authoring.catalog import Difference, in_force
 from toolkit.authoring.pulling import read_tuned
@@ -24,13 +24,22 @@ from toolkit.presets.schema import options
 from toolkit.presets.values import plain, same, spelled
 from toolkit.project import default_output, find_project, open_preset, preset_folder
 from toolkit.targets.detect import project_root
+from toolkit.words import one_line
+
+if TYPE_CHECKING:
+    from toolkit.authoring.scans import Scan
 
 EXTEND = r"""(?m)^\s*["']?extend["']?\s*=\s*["']+(.+?)["']+\s*(#.*)?$"""
 
 
 def new_preset(
-    name: str | Path, extend: str | Path | None, effect: str | None, settings: Mapping[str, Any] | None
-) -> Path:
+    name: str | Path,
+    extend: str | Path | None = None,
+    effect: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    from_textures: str | Path | None = None,
+    top_textures: str | Path | None = None,
+) -> tuple[Path, list["Scan"]]:
     """Write a short commented preset: into the project's preset folder for a name, or else at the path given.
 
     It starts from the preset `extend`, or from an effect's defaults, or else from the built-in one of its own name.
@@ -52,9 +61,27 @@ def new_preset(
     typed = bare_keys(settings)
     start |= {key: str(typed.pop(key)) for key in CHOOSERS if key in typed}
     base = resolve(parse_layer(start_text(start), file), [preset_folder()])
-    return _rewrite(
-        file, new_text(base.name, base.effect, base.values, {"description": base.description, **start}, typed), typed
-    )
+    scans, found, description = [], {}, base.description
+    with ExitStack() as stack:
+        for layer, source in {"stone": from_textures, "top": top_textures}.items():
+            if source is not None:
+                from toolkit.authoring.scans import scanned  # most presets have none, and need not wait for this
+
+                path = shown(typed_path("the textures", source, Path(), keep_links=True))
+                store = file.with_suffix("") / ("top" if layer == "top" else "")
+                scans.append(scan := stack.enter_context(scanned(path, base, layer, store, _home(file))))
+                found |= scan.settings
+                description = one_line(f"Made from {path.resolve().name}") if layer == "stone" else description
+        typed = found | typed
+        text = new_text(base.name, base.effect, base.values, {"description": description, **start}, typed)
+        return _rewrite(file, text, typed), scans
+
+
+def _home(file: Path) -> Path:
+    """The folder that travels with a preset: its project's, its game's, or the one that holds its preset folder."""
+    if project := find_project(file.parent):
+        return project.file.parent
+    return project_root(file.parent) or (file.parent.parent if file.parent == preset_folder() else file.parent)
 
 
 def set_preset(preset: str | Path, settings: Mapping[str, Any], unset: Sequence[str]) -> Path:

@@ -27,6 +27,7 @@ BAKED = ("mask", "mask_area", "mask_heights")  # the values that a bake sets
 AS_THE_SHADER_READS: dict[str, dict[str, object]] = {  # by the kind of map
     "color": {"height_in_alpha": True},
     "normal": {"green": "up"},
+    "orm": {},
     "data": {"channel": "red"},
 }
 

@@ -108,7 +108,8 @@ class Maker:
 
     def _image(self, name: str) -> bytes:
         def make() -> bytes:
-            pixels = self._studio.pixels(self._sources[name]) if name in self._sources else self._baked.mask
+            image = next(image for image in self.preset.effect.maps if image.name == name)
+            pixels = self._studio.pixels(image, self._sources[name]) if name in self._sources else self._baked.mask
             assert pixels is not None
             return encode_png(pixels)
 

@@ -14,7 +14,7 @@ from toolkit import api
 from toolkit.cli.commands import command, exit_with
 from toolkit.errors import ShaderkitError, Verdict
 from toolkit.options import Help
-from toolkit.words import aligned
+from toolkit.words import aligned, listing, one_line
 
 AsJson = Annotated[bool, Help("Print JSON, for scripts.", flags="--json")]
 
@@ -46,7 +46,14 @@ def show(job: "partial[list[api.Setting]]", *, as_json: AsJson = False) -> None:
 
 @command("preset new", api.new_preset)
 def new(job: partial[Path]) -> None:
-    _print_file("Wrote", job())
+    from toolkit.authoring.editing import new_preset
+
+    file, scans = new_preset(*job.args, **job.keywords)  # what api.new_preset calls, which tells of the images too
+    for scan in scans:
+        print_table([("FILE", "TAKEN FOR"), *((one_line(name), what) for name, what in scan.taken.items())])
+        if scan.derived:
+            typer.echo(f"Derived from those: {listing(scan.derived)}.")
+    _print_file("Wrote", file)
 
 
 @command("preset set", api.set_preset)

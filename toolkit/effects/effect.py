@@ -24,7 +24,8 @@ USUAL_LINE_DEPTH = 200
 NAME = re.compile(r"(?!gl_)[a-z][a-z0-9]*(_[a-z0-9]+)*")  # that a shader can have
 # The functions whose use decides what a wrapper holds: first those that a domain offers, then those that it calls.
 OFFERED = {"to_screen", "paint_on", "painted_over", "glowing_over"}
-OFFERED |= {"sample_color", "unpack_normal", "mod", "textureLod"}
+COLOR_READS = {"sample_color": "texture", "sample_color_grad": "textureGrad"}  # with what reads any other map
+OFFERED |= {*COLOR_READS, "unpack_normal", "mod", "textureLod", "textureGrad"}
 # To keep the game's light off a part of its paint, a canvas effect needs the screen's copy, even if it reads none.
 USES_SEEN = re.compile(
     r"(read_screen|to_screen|glowing_over)\(|\.(seen|empty_is_black)\b|Paint\(|paint_on\((?!vec4\([0.,]+\)\))"
@@ -45,17 +46,24 @@ class Map:
     """A texture that an effect reads: where its default comes from, and how it must be sampled."""
 
     name: str
-    kind: Literal["color", "normal", "data"]
+    kind: Literal["color", "normal", "orm", "data"]
     meaning: str
     unity_name: str
     repeat: bool = True
     mipmaps: bool = True
     nearest: bool = False
     optional: bool = False  # white, or flat, where there is none
+    compress: bool = False  # in Godot's video memory, if its picture is large
+    layer: Literal["stone", "top"] = "stone"  # the maps of a layer are made from one another
     srgb: bool = False  # the engine decodes it to linear light, as for a colour on a surface
     alpha: Literal["opacity", "height", "none"] = "opacity"  # what a colour's alpha holds
     noise: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the options of a data map's noise
     image: Path | None = field(default=None, compare=False)  # a default that the effect brings, in place of that
+
+    @property
+    def is_albedo(self) -> bool:
+        """Whether it is its layer's colour, and no picture in its own right."""
+        return self.kind == "color" and self.alpha != "opacity"
 
     def texture(self, pixels: Floats) -> Texture:
         normal = self.kind == "normal"
@@ -129,6 +137,8 @@ class Effect:
         flags |= {self.domain, *(["raw"] if self.raw else [])}
         if self.domain == "canvas" and (self.raw or USES_SEEN.search("".join(token.text for token in code.tokens))):
             flags.add("screen")
+        if flags & {"fragment.step_x", "fragment.step_y"}:
+            flags.add("fragment.position")
         if flags & HOOKS and not any(name.startswith("vertex.") for name in flags):
             flags.add("vertex.position")  # a struct cannot be empty
         return frozenset(flags)

@@ -32,9 +32,9 @@ ROLES |= {"area": "vec4", "tiling": "vec2"}
 PARAMETER_KEYS = {"default": object, "kind": get_args(Kind), "scope": get_args(Scope), "role": tuple(ROLES)}
 PARAMETER_KEYS |= dict.fromkeys(("meaning", "group", "keyword", "unity_name"), str) | {"needs": dict}
 PARAMETER_KEYS |= dict.fromkeys(("range", "test_range", "choices"), list) | {"bounded": bool, "featured": bool}
-MAP_KEYS = {"kind": ("color", "normal", "data"), "alpha": ("opacity", "height", "none"), "noise": dict}
+MAP_KEYS = {"kind": ("color", "normal", "orm", "data"), "alpha": ("opacity", "height", "none"), "noise": dict}
 MAP_KEYS |= dict.fromkeys(("meaning", "image", "unity_name"), str)
-MAP_KEYS |= dict.fromkeys(("repeat", "mipmaps", "nearest", "optional"), bool)
+MAP_KEYS |= dict.fromkeys(("repeat", "mipmaps", "nearest", "optional", "compress"), bool) | {"layer": ("stone", "top")}
 OTHER_WORDS = {"textures": "maps", "uniforms": "parameters"}
 TYPES = {str: "text in quotes", bool: "true or false", list: "a list in square brackets", dict: "a table"}
 PATTERNS = {
@@ -278,6 +278,14 @@ def _as_overlay(
 
 def _check_together(source: Source, rows: Mapping[str, Parameter], maps: list[Map]) -> None:
     owners: dict[str, str] = {}
+    tables = {"roughness", "occlusion"} if any(image.kind == "orm" for image in maps) else set()
+    tables |= {"top", "top_height"} if any(image.layer == "top" for image in maps) else set()
+    for image in maps:
+        with _at(source, f"maps.{image.name}"):
+            if image.name in tables:
+                raise ShaderkitError(f"presets use the name {image.name!r} for something else.", "Rename it.")
+            if image.layer == "top" and not (image.is_albedo or image.kind == "normal"):
+                raise ShaderkitError('the top layer has a normal map, and a colour with alpha = "height" or "none".')
     with _at(source, f"maps.{SNOW_MASK}"):
         has = {name: row.choices or row.kind for name, row in rows.items()}
         if any(image.name == SNOW_MASK for image in maps) and not SHELTER.items() <= has.items():

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 
 from toolkit.effects.code import EffectError
-from toolkit.effects.effect import HOOKS, MANIFEST, Effect, domain_fields
+from toolkit.effects.effect import COLOR_READS, HOOKS, MANIFEST, Effect, domain_fields
 from toolkit.effects.manifest import key_span
 from toolkit.language.godot.functions import FORMS
 from toolkit.language.lexer import Token, code_tokens
@@ -71,7 +71,7 @@ def _words(effect: Effect) -> Iterator[EffectError]:
     for at, token in enumerate(tokens):
         if token.text in FORBIDDEN:
             yield EffectError(token.span, f"'{token.text}' has no place in an effect.", FORBIDDEN[token.text])
-        if token.text in data and tokens[at - 2].text == "sample_color":
+        if token.text in data and tokens[at - 2].text in COLOR_READS:
             yield EffectError(
                 token.span, f"'{token.text}' is not a colour.", f"Read it with texture({token.text}, uv)."
             )

@@ -18,7 +18,7 @@ RESERVED |= {"lerp", "frac", "saturate", "rsqrt", "ddx", "ddy", "mul", "clip", "
 RESERVED |= {"snorm", "unorm", "dword", "export", "groupshared", "sampler_state", "namespace", "auto", "char", "Light"}
 # HLSL has these with another meaning.
 UNTRANSLATABLE = dict.fromkeys(("mat2", "mat3", "mat4"), "Write the product out with dot().")
-UNTRANSLATABLE["dFdy"] = "Its sign differs between engines. Use fwidth()."
+UNTRANSLATABLE["dFdy"] = "Its sign differs between engines. Use fwidth(), or for textureGrad fragment.step_y."
 
 
 def renamed(source: Source, names: Mapping[str, str]) -> str:

@@ -1,18 +1,20 @@
 """Triplanar rock that gathers snow. Lengths are in metres, and directions in glTF's axes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from toolkit.arrays import Floats, mix, normalize, saturate, smoothstep, srgb_to_linear
+from toolkit.arrays import Bools, Floats, mix, normalize, saturate, smoothstep, srgb_to_linear
 from toolkit.effects.effect import Textures
 from toolkit.models import snow_look
 from toolkit.models.snow import fallen, patch_uv, snow_cover, snow_margin, snowfall
 from toolkit.parameters import Values
 from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, surface, world_normals
 from toolkit.raster.scenes import SpatialScene, Surface
-from toolkit.textures.sampling import Texture, sample
+from toolkit.textures.sampling import FLAT, WHITE, Texture, ddx, ddy, gradient_lod, sample
 
 
-def unpack_normal(texels: Floats, strength: float = 1.0, least_z: float = 0.0) -> Floats:
+def unpack_normal(texels: Floats, strength: Floats | float = 1.0, least_z: float = 0.0) -> Floats:
     """Tangent-space normals from a normal map's red and green. Compression drops its blue."""
     tilt = (2 * texels[:2] - 1) * strength
     return np.vstack([tilt, np.sqrt(np.maximum(1 - (tilt * tilt).sum(0), least_z**2))])
@@ -34,10 +36,34 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
 
     frame, anchor = (_rotation(scene), origin) if values["space"] == "object" else (np.eye(3), np.zeros((3, 1)))
     local = frame.T @ (position - anchor)
-    stone, bumped = _triplanar(values, textures, local, frame.T @ normal)
+    facing, tiles = frame.T @ normal, np.abs(values["albedo_scale"]).mean()
+    is_full = values["quality"] == "full"
+    far = _far_share(values, scene, position, tiles) if is_full else 0.0
+    maps = textures["albedo"], textures["normal_map"], textures["orm_map"]
+    stone, bumped, (occlusion, roughness) = _triplanar(values, maps, local, facing, far)
+    height, slope = snow_look.relief(textures["snow_noise"], patch_uv(values, local))
+
+    def linear(name: str) -> Floats:
+        return srgb_to_linear(np.array(values[name])[:3, None])
+
+    bare, gloss = stone[:3] * linear("rock_color"), 1 - (1 - values["smoothness"]) * roughness
+    occlusion, grown = mix(1, occlusion, values["occlusion_strength"]), np.zeros(1)
+    if values["top_amount"] > 0:
+        maps = textures.get("top_albedo", WHITE), textures.get("top_normal_map", FLAT), WHITE
+        tiling = dict.fromkeys(("albedo_scale", "normal_scale"), values["top_scale"]) | {"scatter": (1, 1)}
+        tiling |= dict.fromkeys(("albedo_offset", "normal_offset"), (0, 0))
+        top, top_normal, _ = _triplanar({**values, **tiling}, maps, local, facing, far)
+        breakup, level = values["top_breakup"], frame[1] @ normalize(2 * facing + bumped)
+        needed = 1.2 + breakup / 2 - values["top_amount"] * (1.2 + breakup)
+        above = local[::2] / values["snow_patch_size"]
+        patches = sum(sample(textures["snow_noise"], uv)[0] - 0.5 for uv in (above, above[::-1] / 4.3))
+        grown = smoothstep(0, 0.08, level + breakup * (0.5 - stone[3] + 0.7 * patches) + 0.2 * top[3] - needed)
+        bare, gloss = mix(bare, top[:3] * linear("top_color"), grown), mix(gloss, values["top_smoothness"], grown)
+        occlusion, bumped = mix(occlusion, 1, 0.7 * grown), normalize(mix(bumped, top_normal, 0.8 * grown))
+    if is_full:
+        bare = np.minimum(bare * 2 ** (values["variation"] * _weathering(textures["snow_noise"], local * tiles)), 1)
     bumped = frame @ bumped
 
-    height, slope = snow_look.relief(textures["snow_noise"], patch_uv(values, local))
     lying = values, position, normalize(normal + bumped), height + 0.5, stone[3]
     reached = _shelter(values, textures.get("snow_mask"), scene, fragments, position)
     cover, depth = snow_cover(*lying) * reached, snow_margin(*lying)
@@ -46,17 +72,15 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     glint = 4 * values["snow_sparkle"] * snow_look.glint(local[::2], scene.camera[:3, 3:] - position)
     damp = values["wet_rim"] * snow_look.damp(depth) * saturate(10 * fallen(values, position)) * reached
 
-    def linear(name: str) -> Floats:
-        return srgb_to_linear(np.array(values[name])[:3, None])
-
     white = linear("snow_color") * mix(1, linear("shade_color"), hollow) * (1 + glint)
     return surface(
         fragments,
         fragments.interpolate(lifted),
-        albedo=mix(stone[:3] * linear("rock_color") * (1 - 0.6 * damp), white, cover),
+        albedo=mix(bare * (1 - 0.6 * damp), white, cover),
         normal=mix(bumped, snow_look.tilted(normal, slope, bumps, lip), cover * values["snow_fill"]),
-        smoothness=mix(mix(values["smoothness"], 0.6, damp), values["snow_smoothness"], cover),
-        metallic=values["metallic"] * (1 - cover),
+        smoothness=mix(mix(gloss, 0.6, damp), values["snow_smoothness"], cover),
+        metallic=values["metallic"] * (1 - grown) * (1 - cover),
+        occlusion=mix(occlusion, 1, cover * values["snow_fill"]),
     )
 
 
@@ -73,24 +97,89 @@ def _rotation(scene: SpatialScene) -> Floats:
     return np.column_stack([right, up, np.cross(right, up)])
 
 
-def _triplanar(values: Values, textures: Textures, point: Floats, normal: Floats) -> tuple[Floats, Floats]:
-    """The stone's colour and height, (4, lanes), and its bumped normal."""
-    weights = np.maximum(np.abs(normal) - values["blend"], 0) ** 4
+def _far_share(values: Values, scene: SpatialScene, position: Floats, tiles: float) -> Floats | float:
+    if values["far_scale"] <= 1:
+        return 0.0
+    across, down = ddx(position), ddy(position)
+    # A pixel's footprint is an ellipse. Its short axis is its area over its long one.
+    area, spread = np.square(np.cross(across, down, axis=0)).sum(0), (across**2 + down**2).sum(0) / 2
+    short = np.sqrt(area / np.maximum(spread + np.sqrt(np.maximum(spread**2 - area, 0)), 1e-30))
+    away = np.minimum(np.linalg.norm(scene.camera[:3, 3:] - position, axis=0), 2000 * short)
+    return smoothstep(0.25, 1, away * tiles / values["far_distance"])
+
+
+def _triplanar(
+    values: Values, maps: Sequence[Texture], point: Floats, normal: Floats, far: Floats | float
+) -> tuple[Floats, Floats, Floats]:
+    """A layer's colour and height, (4, lanes), its bumped normal, and its occlusion and roughness."""
+    weights, is_full = np.maximum(np.abs(normal) - values["blend"], 0) ** 4, values["quality"] == "full"
+    if is_full:
+        weights = np.maximum(weights / weights.sum(0) - 0.04, 0)
     weights /= weights.sum(0)
-    stone, bumped = np.zeros((4, normal.shape[1])), np.zeros_like(normal)
+    strength = values["normal_strength"] / np.hypot(far, 1 - far)
+    total = np.zeros((9, normal.shape[1]))
     x, y, z = np.eye(3)[:, :, None]
     for axis, weight, lean in zip((x, y, z), weights, normal, strict=True):
         # The picture's own axes, for someone who faces it from outside. Floors have their top edge to the north.
         out = axis * np.where(lean < 0, -1, 1)
         up = np.cross(out, x, axis=0) if axis is y else y
         right = np.cross(up, out, axis=0)
-        plane = np.stack([(point * right).sum(0), -(point * up).sum(0)])
+        for size, share in ((1, 1 - far), (values["far_scale"], far)):
+            if np.any(share):
+                places = [np.stack([(v * right).sum(0), -(v * up).sum(0)]) / size for v in _with_steps(point)]
+                uv, bump_uv = (_tiled_with_steps(values, name, places) for name in ("albedo", "normal"))
+                layer = _scattered(maps, uv, bump_uv, values["scatter"] if is_full else None, strength)
+                bump = layer[4:7]
+                layer[4:7] = normal + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis
+                total += weight * share * layer
+    return total[:4], normalize(total[4:7]), total[7:]
 
-        stone += weight * sample(textures["albedo"], tiled(values, "albedo", plane))
-        texels = sample(textures["normal_map"], tiled(values, "normal", plane))
-        bump = unpack_normal(texels, values["normal_strength"], least_z=0.1)
-        bumped += weight * (normal + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis)
-    return stone, normalize(bumped)
+
+def _with_steps(point: Floats) -> list[Floats]:
+    return [point, ddx(point), ddy(point)]
+
+
+def _tiled_with_steps(values: Values, map_name: str, places: list[Floats]) -> list[Floats]:
+    scale = np.array(values[f"{map_name}_scale"])[:, None]
+    return [tiled(values, map_name, places[0]), places[1] * scale, places[2] * scale]
+
+
+def _scattered(
+    maps: Sequence[Texture],
+    uv: list[Floats],
+    bump_uv: list[Floats],
+    reach: Sequence[float] | None,
+    strength: Floats | float,
+) -> Floats:
+    """Colour, height, bump, occlusion and roughness, (9, lanes). With no `reach`, the maps are read plainly."""
+
+    def read(shift: Floats | float, lanes: Bools | slice) -> Floats:
+        color, bump, orm = (
+            sample(map, (at + shift)[:, lanes], gradient_lod(map, *steps)[lanes] if reach else None)
+            for map, (at, *steps) in zip(maps, (uv, bump_uv, uv), strict=True)
+        )
+        return np.vstack([color, unpack_normal(bump, np.broadcast_to(strength, len(uv[0][0]))[lanes], least_z=0.1), orm[:2]])
+
+    if reach is None:
+        return read(0, slice(None))
+    grid = 0.75 * uv[0] + 0.07 * np.sin(3.7 * uv[0][::-1])
+    # How far each point is inside its cell, in each of the two grids.
+    depths = [np.abs(place - np.rint(place)).min(0) for place in (grid, grid + 0.5)]
+    second = smoothstep(0.38, 0.62, depths[1] / np.maximum(depths[0] + depths[1], 0.001))
+    total = np.zeros((10, grid.shape[1]))
+    for share, start in ((1 - second, 0), (second, 97.5)):
+        lanes = share > 0
+        copy = read(np.array(reach)[:, None] * snow_look.chances(np.floor(grid + start))[:2], lanes)
+        total[:, lanes] += share[lanes] * 256 ** copy[3] * np.vstack([copy, np.ones_like(copy[:1])])
+    return np.asarray(total[:9] / total[9])
+
+
+def _weathering(noise: Texture, tile: Floats) -> Floats:
+    """Stops of brightness in each of red, green and blue."""
+    x, y, z = tile
+    patches = sample(noise, np.stack([x + 1.3 * y, z - 1.7 * y]) / 71)[0] - 0.5
+    streaks = sample(noise, np.stack([z + 0.1 * y, x + 0.06 * y]) / 13)[0] - 0.5
+    return np.asarray(np.outer([3.6, 3.2, 2.6], patches) + 2 * streaks)
 
 
 def _shelter(

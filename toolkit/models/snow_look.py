@@ -30,13 +30,19 @@ def tilted(normal: Floats, slope: Floats, bumps: float, lip: Floats | float) -> 
     return normalize(normal + np.cross(np.cross(normal, lean, axis=0), normal, axis=0))
 
 
-def glint(pattern: Floats, to_camera: Floats) -> Floats:
+def chances(cell: Floats) -> Floats:
+    """Three numbers from 0 to 1 for each cell, (2, lanes)."""
+
     def scrambled(numbers: Floats) -> Floats:
         return np.asarray((47 * numbers**2 + 19 * numbers + 7) % 251)
 
+    column, row = cell % 251
+    return scrambled(scrambled(column + np.array([[0], [17], [41]])) + row) / 251
+
+
+def glint(pattern: Floats, to_camera: Floats) -> Floats:
     place = pattern.astype(float) / 0.07
-    pixel, (column, row) = (np.abs(ddx(place)) + np.abs(ddy(place))).max(0), np.floor(place) % 251
-    chance = scrambled(scrambled(column + np.array([[0], [17], [41]])) + row) / 251
+    pixel, chance = (np.abs(ddx(place)) + np.abs(ddy(place))).max(0), chances(np.floor(place))
     spot = smoothstep(0.06 + pixel, 0, np.linalg.norm(place % 1 - 0.25 - chance[:2] / 2, axis=0))
     phase = chance[2] + (normalize(to_camera) * (4 * np.roll(chance, -1, axis=0) - 2)).sum(0)
     return spot * smoothstep(0.8, 1, np.cos(2 * np.pi * phase)) * smoothstep(0.25, 0.1, pixel)

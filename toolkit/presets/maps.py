@@ -1,112 +1,183 @@
-"""The pixels of a preset's maps: generated, or read from the user's own images."""
+"""The pixels of a preset's maps: generated, read from the user's own images, or derived from those."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, linear_to_srgb, mix, saturate
-from toolkit.effects.effect import SHORE
+from toolkit.arrays import Floats, linear_to_srgb, saturate
+from toolkit.effects.effect import SHORE, Map
 from toolkit.files.heights import Heights, read_heights
-from toolkit.files.images import read_upright
-from toolkit.presets.preset import Preset, Recipe
+from toolkit.files.images import as_rgba, read_upright
+from toolkit.presets.preset import Preset, Recipe, layer_tables
 from toolkit.presets.schema import Image, Shore
 from toolkit.scenery.coasts import coast_mask
+from toolkit.textures import relief
+from toolkit.textures.filters import fill_rows
 from toolkit.textures.noise import Noise, make_noise
 from toolkit.textures.normals import fitting_edges, normal_map
+from toolkit.textures.seams import stretched, tileable
 from toolkit.textures.shore import bake_shore, check_outlet, map_size, read_mask
 from toolkit.textures.stone import Stone, StoneMaps, make_stone
 from toolkit.textures.terraces import unterraced_art
+from toolkit.textures.top import Top, make_top
+
+Parts = dict[str, Recipe]  # what a map's pixels depend on, by the part that each source plays
 
 
-def sources(preset: Preset) -> dict[str, dict[str, Recipe]]:
-    """For each map that is not baked, what its pixels depend on, by the part that each source plays."""
-    textures = preset.textures
-    found: dict[str, dict[str, Recipe]] = {}
-    for image in preset.effect.maps:
-        own = textures.get(image.name)
-        if image.kind == "normal" and not own and "height" in textures:
-            found[image.name] = {"slope": textures["height"]}
-        elif own and image.name == SHORE and preset.effect.has_shore:
-            found[image.name] = {"shore": own}
-        elif own or not image.optional:
-            source = own or textures["stone"]
-            found[image.name] = {"picture" if (image.kind, image.alpha) == ("color", "opacity") else image.kind: source}
-            if (image.kind, image.alpha) == ("color", "height"):
-                has_own = isinstance(source, Image) and source.height_in_alpha
-                found[image.name]["height"] = source if has_own else textures.get("height") or source
-    return found
+def sources(preset: Preset) -> dict[str, Parts]:
+    """For each map that is not baked."""
+    found = {image.name: _parts(preset, image) for image in preset.effect.maps}
+    return {name: parts for name, parts in found.items() if parts}
+
+
+def _parts(preset: Preset, image: Map) -> Parts:
+    own = preset.textures.get(image.name)
+    if image.kind == "data":
+        return {"shore" if image.name == SHORE and preset.effect.has_shore else "data": own} if own else {}
+    tables = layer_tables(preset.effect, image.layer).items()
+    given = {part: preset.textures[name] for part, name in tables if name in preset.textures}
+    made = preset.textures.get(image.layer) if image.layer == "top" or not image.optional else None
+    if image.kind == "color":
+        if not (color := own or made):
+            return {}
+        heights = _heights(given, color) if image.alpha == "height" else {}
+        return {"color": color, **heights}
+    color = given.get("color", made) if made or image.layer == "top" else None
+    if image.kind == "orm":
+        parts = {part: given[part] for part in ("occlusion", "roughness") if part in given}
+        if own or not color:
+            return parts | ({"orm": own} if own else {})
+        parts |= {} if "occlusion" in given else _heights(given, color)
+        return parts if "roughness" in given else parts | {"tones": color}
+    return {"normal": own} if own else _heights(given, color)
+
+
+def _heights(given: Parts, color: Recipe | None) -> Parts:
+    """The best source of a layer's heights. The user's colours never get those of something generated."""
+    if isinstance(color, Image) and color.height_in_alpha:
+        return {"alpha": color}
+    if "height" in given:
+        return {"height": given["height"]}
+    if isinstance(color, Image):
+        return {"bumps": given["normal"]} if "normal" in given else {"photo": color}
+    return {"generated": color} if color else {}
 
 
 def make_maps(preset: Preset, limit: int | None = None) -> dict[str, Floats]:
     """Pixels from 0 to 1 by map name, (height, width) for data. Generated maps are no larger than `limit` a side."""
-    studio = Studio(limit)
-    return {name: studio.pixels(parts) for name, parts in sources(preset).items()}
+    studio, parts = Studio(limit), sources(preset)
+    return {image.name: studio.pixels(image, parts[image.name]) for image in preset.effect.maps if image.name in parts}
 
 
 class Studio:
-    """Makes one preset's maps. They share a stone, which is made once."""
+    """Makes one preset's maps. They share what is generated, which is made once."""
 
     def __init__(self, limit: int | None = None) -> None:
         self._limit = limit
-        self._stones: dict[Stone, StoneMaps] = {}
+        self._made: dict[Recipe, StoneMaps] = {}
 
-    def pixels(self, parts: dict[str, Recipe]) -> Floats:
-        match parts:
-            case {"color": Image() as color, "height": height} if height is color:
-                level = np.full((1, 1), 0.5, np.float32)
-                return _with_alpha(_color(color), read_upright(color.image)[..., 3] if color.height_in_alpha else level)
-            case {"color": color, "height": Image() as image}:
-                return _with_alpha(self.pixels({"color": color}), _relief(_read(image)))
-            case {"color": color, "height": height}:
-                return _with_alpha(self.pixels({"color": color}), self.pixels({"data": height}))
-            case {"color": Image() as image}:
-                return _color(image)
-            case {"picture": Image() as image}:
-                return _with_alpha(_color(image), read_upright(image.image)[..., 3])
-            case {"color": Stone() as stone} | {"picture": Stone() as stone}:
-                return self._stone(stone).albedo
-            case {"shore": Image() as image}:
-                return read_upright(image.image)[..., :3]
-            case {"shore": Shore() as shore}:
+    def pixels(self, image: Map, parts: Parts) -> Floats:
+        match image.kind, parts:
+            case "color", {"color": Image() as own} if image.alpha == "opacity":
+                return _color(own)
+            case "color", {"color": color} if image.alpha == "height":
+                height = self.heights(parts)  # first, so that its working memory is free again
+                return with_alpha(self._colors(color), height)
+            case "color", {"color": color}:
+                return self._colors(color)[..., :3]
+            case "normal", {"normal": Image() as own}:
+                return _normals(own)
+            case "normal", {"generated": recipe}:
+                return self._generated(recipe).normal
+            case "normal", {"height": Image() as own}:
+                return _slopes(own)
+            case "normal", _:
+                height = self.heights(parts, never_flat=True)
+                return normal_map(height, relief.fitting_depth(height), edges=fitting_edges(height))
+            case "orm", _:
+                return self._orm(parts)
+            case _, {"shore": Image() as own}:
+                return read_upright(own.image)[..., :3]
+            case _, {"shore": Shore() as shore}:
                 cover = read_mask(shore.mask) if shore.mask else coast_mask(shore.shape)
                 baked = bake_shore(cover, map_size(cover, shore.texel), shore.toward)
                 return (check_outlet(baked, shore.toward, shore.mask) if shore.mask else baked) / np.float32(255)
-            case {"normal": Image() as image}:
-                return _normals(image)
-            case {"normal": Stone() as stone}:
-                return self._stone(stone).normal
-            case {"slope": Image() as image}:
-                return _slopes(image)
-            case {"data": Image() as image}:
-                return _data(image)
-            case {"data": Stone() as stone}:
-                return self._stone(stone).height
-            case {"data": Noise() as noise}:
+            case _, {"data": Image() as own}:
+                return _data(own)
+            case _, {"data": Noise() as noise}:
                 across, down = (self._capped(side, max(noise.size)) for side in noise.size)
                 return make_noise(replace(noise, size=(across, down)))
         raise AssertionError(parts)
 
+    def heights(self, parts: Parts, never_flat: bool = False) -> Floats:
+        """With `never_flat`, the colours stand in for an alpha that is all one level."""
+        match parts:
+            case {"height": Image() as own}:
+                return _fitted(own, _relief(_read(own)))
+            case {"alpha": Image() as own}:
+                alpha = _color(own)[..., 3].copy()
+                return self.heights({"photo": own}) if never_flat and not np.ptp(alpha) else alpha
+            case {"bumps": Image() as own}:
+                return relief.height_from_normals(_normals(own))
+            case {"photo": Image() as own}:
+                return relief.height_from_brightness(relief.brightness(_color(own)))
+        return self._generated(parts["generated"]).height
+
+    def _orm(self, parts: Parts) -> Floats:
+        """Blue is black: the metal is a parameter. What nothing gives is white."""
+        fields = {part: np.ones((1, 1), np.float32) for part in ("occlusion", "roughness")}
+        for part, channel in zip(fields, ("red", "green"), strict=True):
+            if isinstance(own := parts.get(part) or parts.get("orm"), Image):
+                field = _in_range(_read(own if part in parts else replace(own, channel=channel)))
+                fields[part] = _fitted(own, 1 - field if own.invert else field)
+            elif part == "roughness" and "tones" in parts:
+                fields[part] = relief.roughness_from_brightness(relief.brightness(self._colors(parts["tones"])))
+            elif part == "occlusion" and parts.keys() - {"roughness"}:
+                fields[part] = relief.occlusion_from_height(self.heights(parts, never_flat=True))
+        shape = max((field.shape for field in fields.values()), key=np.prod)
+        pixels = np.zeros((*shape, 3), np.float32)
+        for index, field in enumerate(fields.values()):
+            pixels[..., index] = stretched(field, shape)
+        return pixels
+
+    def _colors(self, source: Recipe) -> Floats:
+        return _color(source) if isinstance(source, Image) else self._generated(source).albedo
+
     def _capped(self, side: int, longest: int) -> int:
         return max(1, side * min(self._limit or longest, longest) // longest)
 
-    def _stone(self, stone: Stone) -> StoneMaps:
-        if stone not in self._stones:
-            self._stones[stone] = make_stone(replace(stone, size=self._capped(stone.size, stone.size)))
-        return self._stones[stone]
+    def _generated(self, recipe: Recipe) -> StoneMaps:
+        assert isinstance(recipe, Stone | Top)
+        if recipe not in self._made:
+            capped = replace(recipe, size=self._capped(recipe.size, recipe.size))
+            self._made[recipe] = make_stone(capped) if isinstance(capped, Stone) else make_top(capped)
+        return self._made[recipe]
+
+
+def _fitted(image: Image, pixels: Floats) -> Floats:
+    if not image.make_tileable:
+        return pixels
+    if pixels.ndim == 2:
+        return tileable(pixels)
+    return np.dstack([tileable(pixels[..., channel]) for channel in range(pixels.shape[2])])
 
 
 def _color(image: Image) -> Floats:
-    pixels = read_upright(image.image)[..., :3]
-    return saturate(linear_to_srgb(pixels) if image.image.suffix.lower() == ".exr" else pixels)  # EXR is linear light
+    """With its alpha."""
+    pixels = read_upright(image.image)
+    if image.image.suffix.lower() == ".exr":  # which is linear light
+        fill_rows(pixels[..., :3], lambda rows: linear_to_srgb(pixels[rows, :, :3]))
+    return _fitted(image, pixels.clip(0, 1, out=pixels))
 
 
 def _normals(image: Image) -> Floats:
     pixels = read_upright(image.image)[..., :3]
     if pixels.min() < -0.05:  # a float image of the vectors themselves
-        pixels = pixels / 2 + 0.5
+        pixels *= 0.5
+        pixels += 0.5
     if image.green == "down":
         pixels[..., 1] = 1 - pixels[..., 1]
-    return saturate(pixels)
+    return _fitted(image, pixels.clip(0, 1, out=pixels))
 
 
 def _read(image: Image) -> Heights:
@@ -129,17 +200,14 @@ def _relief(heights: Heights) -> Floats:
 
 def _slopes(image: Image) -> Floats:
     heights = _read(image)
-    field = _relief(heights)
+    field = _fitted(image, _relief(heights))
     edges = fitting_edges(field)
-    return normal_map(unterraced_art(field, edges) if heights.white == 255 else field, image.depth, edges=edges)
+    is_terraced = heights.white == 255 and not image.make_tileable
+    return normal_map(unterraced_art(field, edges) if is_terraced else field, image.depth, edges=edges)
 
 
-def _with_alpha(color: Floats, alpha: Floats) -> Floats:
-    """The colours with a field in alpha, which is stretched over them as a tile."""
-    for axis, count in enumerate(color.shape[:2]):
-        if (length := alpha.shape[axis]) != count:
-            place = (np.arange(count) + 0.5) * length / count - 0.5
-            before = np.floor(place).astype(np.intp)
-            share = np.expand_dims(place - before, 1 - axis).astype(np.float32)
-            alpha = mix(alpha.take(before, axis, mode="wrap"), alpha.take(before + 1, axis, mode="wrap"), share)
-    return np.dstack([color, alpha])
+def with_alpha(color: Floats, alpha: Floats) -> Floats:
+    """The colours with a field in alpha, which is stretched over them. If they have an alpha, it is overwritten."""
+    pixels = color if color.shape[2] == 4 else as_rgba(color)
+    pixels[..., 3] = stretched(alpha, color.shape[:2])
+    return pixels

@@ -1,7 +1,7 @@
 """A preset with all that it inherits, checked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from toolkit.presets.layers import Layer, bare_keys, read_chain
 from toolkit.presets.schema import (
     BACKDROP,
     DATA_IMAGE,
+    FIELDS,
     SHORE_OPTIONS,
     Image,
     Shore,
@@ -26,9 +27,10 @@ from toolkit.presets.schema import (
 from toolkit.snow.recipe import BAKE_SOURCES, Bake
 from toolkit.textures.noise import NOISE_PARAMETERS, Noise, noise_from_table
 from toolkit.textures.stone import Stone
+from toolkit.textures.top import Top
 
 CHOOSERS = ("extend", "effect", "style")
-Recipe = Noise | Stone | Shore | Image
+Recipe = Noise | Stone | Top | Shore | Image
 
 
 class Given(NamedTuple):
@@ -176,6 +178,8 @@ def _textures(effect: Effect, given: Mapping[str, Given], values: Values) -> dic
         is_noise = not table.keys().isdisjoint(row.name for row in NOISE_PARAMETERS)
         if name == "stone":
             textures[name] = Stone(**table)
+        elif name == "top" and not image:
+            textures |= {name: Top(**table)} if table or values.get("top_amount", 1) else {}
         elif name == SHORE and effect.has_shore and "image" not in table:
             textures[name] = Shore(values[SHORE_TEXEL], values.get("toward", "none"), **table)
         elif "image" in table or (image and image.image and not is_noise):
@@ -186,7 +190,23 @@ def _textures(effect: Effect, given: Mapping[str, Given], values: Values) -> dic
             key = f"textures.{name}.{next(iter(table))}"
             with given[key].layer.blamed(key):
                 raise ShaderkitError(f"{key} describes an image of your own.", f"Name it with textures.{name}.image.")
+    for albedo in (image for image in effect.maps if getattr(textures.get(image.name), "make_tileable", False)):
+        for name, own in images_of(effect, textures, albedo.layer).items():
+            textures[name] = replace(own, make_tileable=True)
     return textures
+
+
+def layer_tables(effect: Effect, layer: str) -> dict[str, str]:
+    """The names of a layer's tables of images, by the part that each plays: color, normal, orm, or one of FIELDS."""
+    maps = [image for image in effect.maps if image.layer == layer]
+    parts = {image.kind: image.name for image in maps[::-1] if image.is_albedo or image.kind in ("normal", "orm")}
+    fields = texture_tables(effect).keys() - {image.name for image in effect.maps}
+    return {**parts, **{part: name for part, name in FIELDS[layer].items() if name in fields}}
+
+
+def images_of(effect: Effect, textures: Mapping[str, Recipe], layer: str) -> dict[str, Image]:
+    """The user's images that make up a layer, by the name of each one's table."""
+    return {name: own for name in layer_tables(effect, layer).values() if isinstance(own := textures.get(name), Image)}
 
 
 def _bake(given: Mapping[str, Given]) -> Bake | None:

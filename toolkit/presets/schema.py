@@ -20,10 +20,13 @@ from toolkit.snow.recipe import BAKE_PARAMETERS
 from toolkit.textures.noise import NOISE_PARAMETERS, SEED
 from toolkit.textures.normals import DEPTH, GREEN
 from toolkit.textures.stone import STONE_PARAMETERS
+from toolkit.textures.top import TOP_PARAMETERS
 from toolkit.words import one_line
 
 HEADER = ("description", "extend", "effect", "style", "backdrop")
 MAX_DESCRIPTION = 500
+# For each layer, the tables of single fields that its maps are made from. The layer's own name is its generator's table.
+FIELDS = {"stone": {name: name for name in ("height", "roughness", "occlusion")}, "top": {"height": "top_height"}}
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Image:
     raw_size: Size | None = None
     byte_order: str = "auto"
     height_in_alpha: bool = False
+    make_tileable: bool = False
+    invert: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +124,10 @@ RAW_SIZE = _size("raw_size", "Pixels in a .r16, .raw or .hgt file, if it is not 
 PICTURE = {"image": _path("image", "Your own image, in place of the generated one")}
 DATA_IMAGE = PICTURE | {"channel": CHANNEL, "raw_size": RAW_SIZE} | _options([BYTE_ORDER])
 HEIGHT_IN_ALPHA = _options([Parameter("height_in_alpha", "bool", False, "Whether its alpha is the stone's height")])
+MAKE_TILEABLE = _options(
+    [Parameter("make_tileable", "bool", False, "Takes the seam and any uneven light out of it, and of its other maps")]
+)
+ROUGHNESS_IMAGE = DATA_IMAGE | _options([Parameter("invert", "bool", False, "For a gloss or smoothness map")])
 NORMAL_IMAGE = PICTURE | _options([replace(GREEN, meaning="Which way the image's green points: down for DirectX")])
 HEIGHT_IMAGE = DATA_IMAGE | _options([replace(DEPTH, meaning=f"{DEPTH.meaning}, if the normal map is made from it")])
 SHORE_OPTIONS = {
@@ -140,21 +149,25 @@ BACKDROP = _option(Parameter("backdrop", "choice", "day", "The scenery of the de
 
 
 def texture_tables(effect: Effect) -> dict[str, dict[str, Key]]:
-    """The tables under [textures]. A colour or normal map for which no image is named shows the generated stone."""
+    """The tables under [textures]. A layer for which no image is named is generated."""
 
     def table(image: Map) -> dict[str, Key]:
         if image.name == SHORE and effect.has_shore:
             return SHORE_OPTIONS
-        if image.kind == "color":
-            return PICTURE | (HEIGHT_IN_ALPHA if image.alpha != "opacity" else {})
+        if image.kind in ("color", "orm"):
+            return PICTURE | (HEIGHT_IN_ALPHA | MAKE_TILEABLE if image.is_albedo else {})
         return NORMAL_IMAGE if image.kind == "normal" else noise_options(image.noise) | DATA_IMAGE
 
-    pictures = [image for image in effect.maps if image.kind != "data"]
+    pictures = [image for image in effect.maps if image.kind != "data" and image.layer == "stone"]
     stony = any(not (image.optional or image.image) for image in pictures)
     tables = {"stone": _options(STONE_PARAMETERS)} if stony else {}
     tables |= {image.name: table(image) for image in pictures}
     if any(image.kind == "normal" or image.alpha == "height" for image in pictures):
         tables["height"] = HEIGHT_IMAGE
+    if any(image.kind == "orm" for image in pictures):
+        tables |= {"roughness": ROUGHNESS_IMAGE, "occlusion": DATA_IMAGE}
+    if top := {image.name: table(image) for image in effect.maps if image.layer == "top"}:
+        tables |= {"top": _options(TOP_PARAMETERS), **top, "top_height": HEIGHT_IMAGE}
     return tables | {image.name: table(image) for image in effect.maps if image.kind == "data"}
 
 

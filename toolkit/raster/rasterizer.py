@@ -224,13 +224,19 @@ def surface(
     metallic: Floats | float,
     emission: Floats | float = 0.0,
     alpha: Floats | None = None,
+    occlusion: Floats | float = 1.0,
 ) -> Surface:
     """A Surface from lanes. Vectors are (3, lanes), numbers (lanes,), and any may be the same for every lane."""
     place, color, unit = (fragments.image(np.asarray(x, np.float32)) for x in (position, albedo, normalize(normal)))
-    gloss, metal = (fragments.image(np.asarray(x, np.float32).reshape(1, -1))[..., 0] for x in (smoothness, metallic))
+
+    def grey(lanes: Floats | float) -> Floats:
+        return fragments.image(np.asarray(lanes, np.float32).reshape(1, -1))[..., 0]
+
+    finish = grey(smoothness), grey(metallic)
     glow = fragments.image(np.asarray(emission, np.float32)) if np.any(emission) else 0.0
-    share = 1.0 if alpha is None else fragments.image(np.asarray(alpha, np.float32).reshape(1, -1))[..., 0]
-    return Surface(fragments.covered, place, color, unit, gloss, metal, glow, fragments.lost, share)
+    share = 1.0 if alpha is None else grey(alpha)
+    occluded = grey(1 - occlusion) if np.any(occlusion != 1) else 0.0
+    return Surface(fragments.covered, place, color, unit, *finish, glow, fragments.lost, share, occluded)
 
 
 def canvas_size(scene: CanvasScene) -> tuple[int, int]:

@@ -58,3 +58,4 @@ class Surface:
     emission: Floats | float = 0.0  # (height, width, 3) linear, if there is any
     lost: bool = False  # a vertex went to NaN or infinity, which no pixel shows
     alpha: Floats | float = 1.0  # (height, width) for an overlay
+    occluded: Floats | float = 0.0  # (height, width) the share of the ambient light that is kept out, if any is

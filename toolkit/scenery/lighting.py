@@ -64,6 +64,8 @@ def light_surface(surface: Surface, scene: SpatialScene) -> Floats:
     clearance = (position[1] - float(world[1].min())) / (float(np.ptp(world[1])) or 1.0)
     bounce = BOUNCE * smoothstep(-0.05, 0.3, clearance)  # the floor beside the mesh is itself in shadow
     skylight = mix(bounce, SKY, normal[1] / 2 + 0.5) * mix(0.4, 1, sky.reaching(position, 4))
+    if isinstance(surface.occluded, np.ndarray):
+        skylight *= saturate(1 - lanes(surface.occluded))
     # Normalised Blinn-Phong, with the exponent that matches the engines' roughness.
     exponent = 2 / np.maximum((1 - smoothness) ** 4, 1e-3) - 1
     highlight = saturate((normal * normalize(to_eye + TO_SUN[:, None])).sum(0)) ** exponent * (exponent + 8) / 8

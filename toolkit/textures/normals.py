@@ -11,6 +11,7 @@ from toolkit.textures.filters import WRAPS, blur, padded_rows
 from toolkit.workers import Progress, silent, strips, thread_map
 
 USUAL_DEPTH = 0.05
+FLIPPED = -0.2  # a map with green down has an integrability near -1, and one with green up near 1
 DEPTH = Parameter(
     "depth", "float", USUAL_DEPTH, "The rise from black to white, as a share of the image's width", 0, 100
 )
@@ -77,6 +78,22 @@ def sprite_falls(height: Floats, alpha: Floats, edges: str, smooth: float) -> Fa
             steps, weight = (blur(side, smooth, edges, reflect="even") for side in (steps, weight))
         rises.append(np.divide(2 * steps, weight, out=np.zeros_like(steps), where=(weight > 0) & (alpha > 0)))
     return lambda rows: (-rises[1][rows], rises[0][rows].copy())
+
+
+def integrability(pixels: Floats) -> float:
+    """From -1 to 1: how well the slopes fit one height field, if green is up. It is 0 where the map cannot tell.
+
+    On any surface the slope along x changes with y just as the slope along y changes with x. Flipping green turns
+    that agreement into its opposite.
+    """
+    rows = np.arange(0, len(pixels) - 1, max(1, len(pixels) // 256))
+    tilt = 2 * pixels[np.stack([rows, rows + 1]), :, :2] - 1
+    x, y = np.moveaxis(tilt / np.sqrt(np.maximum(1 - np.square(tilt).sum(-1, keepdims=True), 0.1)), -1, 0)
+    # Both changes are taken at the centre of each 2x2 block of texels. Rows run down, and green runs up.
+    x_by_y = (x[0] - x[1])[:, 1:] + (x[0] - x[1])[:, :-1]
+    y_by_x = np.diff(y[0] + y[1], axis=1)
+    energy = np.sqrt(np.square(x_by_y).sum() * np.square(y_by_x).sum())
+    return float((x_by_y * y_by_x).sum() / energy) if energy > 1e-4 * x_by_y.size else 0.0
 
 
 def fitting_edges(height: Floats) -> str:

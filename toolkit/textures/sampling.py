@@ -66,6 +66,10 @@ class Texture:
         return _Atlas(planes, varying, twins, widths, heights, starts + widths.astype(np.intp) + 3)
 
 
+# What an empty slot gives.
+WHITE, FLAT = (Texture(np.array([[color]], np.float32)) for color in ((1, 1, 1, 1), (128 / 255, 128 / 255, 1, 1)))
+
+
 @dataclass(frozen=True, eq=False)
 class _Atlas:
     """Every level end to end, each inside a border of one texel, so that filtering needs no wrapping."""

@@ -60,12 +60,16 @@ def make_stone(stone: Stone) -> StoneMaps:
 
 
 def _noise(stone: Stone, name: str, cells: int, octaves: int, gain: float = 0.5, stretch: float = 1.0) -> Floats:
+    return field_noise(stone.size, stone.seed, name, cells, octaves, gain, stretch)
+
+
+def field_noise(size: int, seed: int, name: str, cells: int, octaves: int, gain: float, stretch: float) -> Floats:
     """Noise about 0, mostly within -1 to 1. What is too fine for the tile's size averages out to nothing."""
-    seed = int(uniform(f"{stone.seed} {name}", 1)[0] * 2**16)
-    fine = sum(2 * max(stretch, 1) * (cells << octave) <= stone.size for octave in range(octaves))
+    seed = int(uniform(f"{seed} {name}", 1)[0] * 2**16)
+    fine = sum(2 * max(stretch, 1) * (cells << octave) <= size for octave in range(octaves))
     if not fine:
-        return np.zeros((stone.size, stone.size), np.float32)
-    recipe = Noise("perlin", (stone.size,) * 2, cells, fine, gain=gain, stretch=stretch, range="fixed", seed=seed)
+        return np.zeros((size, size), np.float32)
+    recipe = Noise("perlin", (size, size), cells, fine, gain=gain, stretch=stretch, range="fixed", seed=seed)
     return (make_noise(recipe) - 0.5) * (2.5 * sum(gain**octave for octave in range(fine)))
 
 

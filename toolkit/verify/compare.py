@@ -94,6 +94,7 @@ def outputs_of(drawn: Floats | Surface) -> Outputs:
         "normal": drawn.normal,
         "smoothness": drawn.smoothness[..., None],
         "metallic": drawn.metallic[..., None],
+        "occlusion": np.broadcast_to(np.float32(1) - drawn.occluded, drawn.covered.shape)[..., None],
         "position": drawn.position,
         "coverage": drawn.covered[..., None].astype(np.float32),
         **({"emission": linear_to_srgb(drawn.emission)} if isinstance(drawn.emission, np.ndarray) else {}),

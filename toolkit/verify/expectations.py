@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from typing import Any
 
 from toolkit.effects.effect import Effect
 from toolkit.emulator.values import Lanes
@@ -81,7 +82,7 @@ class Expectations:
     def _of_effect(self, trials: Trials) -> list[Expectation]:
         folder, effect = self.folder, self.folder.effect
         if self.source == "model":
-            expected = _shared(trials, effect, folder.record.effect)
+            expected = _shared(trials, effect, folder.record.effect, effect.constants(folder.record.values))
         else:  # nobody has chosen a project's effect so that rounding decides little of its picture
             rough = not effect.built_in or self.source == "effect"
             expected = self._expected([replace(trial, rough=trial.rough or rough) for trial in trials(effect)])
@@ -129,6 +130,7 @@ def _draw_model(effect: Effect, trial: Trial) -> Drawing:
 
 
 @cache
-def _shared(trials: Trials, built: Effect, effect: Effect) -> list[Expectation]:
-    """Every folder of an effect shares these pictures."""
-    return [Expectation(trial, partial(_draw_model, effect)) for trial in trials(built)]
+def _shared(trials: Trials, built: Effect, effect: Effect, constants: tuple[tuple[str, Any], ...]) -> list[Expectation]:
+    """Every folder of an effect shares these pictures, if it has the same constants."""
+    fixed = (replace(trial, values={**trial.values, **dict(constants)}) for trial in trials(built))
+    return [Expectation(trial, partial(_draw_model, effect)) for trial in fixed]

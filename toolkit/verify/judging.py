@@ -136,13 +136,14 @@ def _texture_problems(folder: BuiltFolder) -> Iterator[Problem]:
 
 
 def _comparisons(folder: BuiltFolder, export: Export, expectations: Sequence[Expectation]) -> tuple[Comparison, ...]:
-    # Unity's Lambert surface has no smoothness and no metallic.
+    # Unity's Lambert surface has no smoothness, metallic or occlusion.
     matte = folder.record.target == "unity" and folder.record.values.get("lighting") == "lambert"
+    ignored = ("smoothness", "metallic", "occlusion") * matte
     done: list[Comparison] = []
     for expectation in expectations:
         with np.errstate(all="ignore"):  # NaN is reported with its place, not as a warning
             ways = draw(export, expectation.trial).items()
-            done += [compare(expectation, way, drawn, ("smoothness", "metallic") * matte) for way, drawn in ways]
+            done += [compare(expectation, way, drawn, ignored) for way, drawn in ways]
         if not all(comparison.passed for comparison in done):
             break
     return tuple(done)

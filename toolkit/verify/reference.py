@@ -27,11 +27,10 @@ from toolkit.raster.rasterizer import (
 )
 from toolkit.raster.scenes import CanvasScene, SpatialScene, Surface
 from toolkit.targets.portability import own_span, reference_program
-from toolkit.textures.sampling import Texture
+from toolkit.textures.sampling import FLAT, WHITE, Texture, ddx, ddy
 from toolkit.verify.compare import Drawing
 from toolkit.verify.trials import Trial
 
-WHITE, FLAT = (Texture(np.array([[color]], np.float32)) for color in ((1, 1, 1, 1), (128 / 255, 128 / 255, 1, 1)))
 
 
 def draw_reference(effect: Effect, trial: Trial) -> Drawing:
@@ -145,10 +144,11 @@ def _surface(effect: Effect, program: tree.Program, uniforms: dict[str, Value], 
     fragments = spatial_fragments(scene, lifted)
     given = {name: fragments.interpolate(stream) for name, stream in streams.items()}
     smooth = given["normal"]
+    given |= {"step_x": ddx(given["position"]), "step_y": ddy(given["position"])}
     out = _call(program, "shade", uniforms, given | same | {"normal": smooth if effect.raw else normalize(smooth)})
     if "bump" in out:
         tangent = normalize(basis @ mesh.tangents[:, :3].T)
         binormal = np.cross(normal, tangent, axis=0) * mesh.tangents[:, 3] * np.sign(np.linalg.det(basis))
         out["normal"] = (out["bump"][:, None] * [*map(fragments.interpolate, (tangent, binormal)), smooth]).sum(0)
     parts = (out.get(name, 0.0) for name in ("albedo", "normal", "smoothness", "metallic", "emission"))
-    return surface(fragments, fragments.interpolate(lifted), *parts)
+    return surface(fragments, fragments.interpolate(lifted), *parts, occlusion=out.get("occlusion", 1.0))

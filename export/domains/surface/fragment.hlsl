@@ -1,5 +1,7 @@
 Fragment fragment;
 fragment.position = IN.position; @if fragment.position
+fragment.step_x = ddx(IN.position); @if fragment.step_x
+fragment.step_y = ddy(IN.position); @if fragment.step_y
 fragment.normal = flip_x(normalize(normal)); @if not raw
 fragment.normal = flip_x(normal); @if raw
 fragment.local_position = IN.local_position; @if fragment.local_position

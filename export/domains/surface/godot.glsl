@@ -69,6 +69,8 @@ void vertex() {
 void fragment() {
 	Fragment f;
 	f.position = world_position; @if fragment.position
+	f.step_x = dFdx(world_position); @if fragment.step_x
+	f.step_y = dFdy(world_position); @if fragment.step_y
 	f.normal = normalize(world_normal); @if not raw
 	f.normal = world_normal; @if raw
 	f.local_position = local_position; @if fragment.local_position
@@ -94,6 +96,7 @@ void fragment() {
 @end
 	ROUGHNESS = 1.0 - surface.smoothness;
 	METALLIC = surface.metallic;
+	AO = surface.occlusion; @if surface.occlusion
 	EMISSION = from_linear(surface.emission); @if surface.emission and converts_colors
 	EMISSION = surface.emission; @if surface.emission and not converts_colors
 }

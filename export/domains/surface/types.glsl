@@ -14,6 +14,8 @@ struct Vertex {
 @end
 struct Fragment {
 	vec3 position; // before any displacement, so that textures do not slide @if fragment.position
+	vec3 step_x; // the change of position from one pixel to the next, across the screen @if fragment.step_x
+	vec3 step_y; // and up or down it: engines differ @if fragment.step_y
 	vec3 normal;
 	vec3 local_position; // in the mesh itself @if fragment.local_position
 	vec3 origin; // the object's place @if fragment.origin
@@ -34,5 +36,6 @@ struct Surface {
 	vec3 bump; // the normal in the mesh's tangent space @if surface.bump
 	float smoothness;
 	float metallic;
+	float occlusion; // the share of the ambient light that arrives @if surface.occlusion
 	vec3 emission; @if surface.emission
 };

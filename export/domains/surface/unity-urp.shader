@@ -159,7 +159,8 @@ Shader "Shaderkit/URP/${name}" {
                 surface.smoothness = pixel.surface.smoothness;
                 surface.metallic = pixel.surface.metallic;
                 surface.emission = pixel.surface.emission; @if surface.emission
-                surface.occlusion = 1.0;
+                surface.occlusion = pixel.surface.occlusion; @if surface.occlusion
+                surface.occlusion = 1.0; @if not surface.occlusion
                 #if defined(_DBUFFER)
                     ApplyDecalToSurfaceData(input.positionCS, surface, data);
                 #endif

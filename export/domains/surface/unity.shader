@@ -79,6 +79,7 @@ Shader "Shaderkit/${name}" {
             o.Albedo = surface.albedo;
             o.Smoothness = surface.smoothness; @if not lambert
             o.Metallic = surface.metallic; @if not lambert
+            o.Occlusion = surface.occlusion; @if surface.occlusion and not lambert
             o.Emission = surface.emission; @if surface.emission
 @if surface.bump
             o.Normal = surface.bump;

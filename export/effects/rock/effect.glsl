@@ -1,6 +1,7 @@
 #include "triplanar.glsl"
 #include "snow.glsl"
 #include "snow_look.glsl"
+#include "scatter.glsl"
 
 // How far snow lifts a vertex. The two sides of a hard edge have different normals, so the lift depends on
 // position alone: it grows from nothing at the object's origin toward the side that the snow comes from.
@@ -30,38 +31,113 @@ float shelter(Fragment fragment) {
 	return reached;
 }
 
+// Tilings are a scale, then an offset.
+Layer read_layer(sampler2D colors, sampler2D bumps, Spot spot, vec4 tiling, vec4 bump_tiling, vec2 reach) {
+	Planes planes = project_on_planes(spot.position, spot.normal, blend);
+	Layer layer = no_layer();
+	if (quality == 1) {
+		layer.color = triplanar_color(colors, planes, tiling.xy, tiling.zw);
+		layer.normal = triplanar_normal(bumps, planes, spot.normal, bump_tiling.xy, bump_tiling.zw, normal_strength);
+		layer.finish = planes.weight.x * texture(orm_map, (planes.x - tiling.zw) * tiling.xy).rg
+			+ planes.weight.y * texture(orm_map, (planes.y - tiling.zw) * tiling.xy).rg
+			+ planes.weight.z * texture(orm_map, (planes.z - tiling.zw) * tiling.xy).rg;
+	} else {
+		// Three projections, each at the usual size and at the far one. Only those that show are read.
+		vec3 weights = max(planes.weight - 0.04, 0.0);
+		weights /= weights.x + weights.y + weights.z;
+		float strength = normal_strength / length(vec2(spot.far, 1.0 - spot.far)); // or two sizes would partly cancel
+		for (int turn = 0; turn < 6; turn++) {
+			vec3 axis = vec3(float(turn / 2 == 0), float(turn / 2 == 1), float(turn / 2 == 2));
+			bool is_far = turn % 2 == 1;
+			float weight = dot(weights, axis) * (is_far ? spot.far : 1.0 - spot.far);
+			if (weight > 0.0) {
+				// The picture's own axes, for someone who faces it.
+				vec3 down = vec3(0.0, axis.y - 1.0, axis.y * planes.side.y);
+				vec3 right = cross(axis * planes.side, down);
+				float size = is_far ? far_scale : 1.0;
+				Place at = place_of(spot, right / size, down / size, tiling);
+				Place bumps_at = place_of(spot, right / size, down / size, bump_tiling);
+				Layer one = scattered(colors, bumps, orm_map, at, bumps_at, reach, strength);
+				one.normal = whiteout(spot.normal, one.normal, right, down);
+				layer = plus(layer, one, weight);
+			}
+		}
+		layer.normal = normalize(layer.normal);
+	}
+	return layer;
+}
+
+// Broad patches, warm and pale or cool and dark, and the streaks that rain leaves. `tile` is the place in tiles.
+vec3 weathering(vec3 tile) {
+	float patches = texture(snow_noise, (tile.xz + tile.y * vec2(1.3, -1.7)) / 71.0).r - 0.5;
+	float streaks = texture(snow_noise, (tile.zx + tile.y * vec2(0.1, 0.06)) / 13.0).r - 0.5;
+	return variation * (patches * vec3(3.6, 3.2, 2.6) + 2.0 * streaks);
+}
+
 Surface shade(Fragment fragment) {
 	vec3 position = fragment.position;
 	vec3 normal = fragment.normal;
-	vec3 up = fragment.up;
-	vec3 front = fragment.front;
 
 	// In object space the texture moves and turns with the object, but is never stretched or mirrored.
+	vec3 up = vec3(0.0, 1.0, 0.0);
+	vec3 front = vec3(0.0, 0.0, 1.0);
 	vec3 p = position;
-	vec3 n = normal;
 	if (space == 1) {
-		up = normalize(up);
-		front = normalize(front - up * dot(front, up));
-		p = position - fragment.origin;
-		p = vec3(dot(p, cross(up, front)), dot(p, up), dot(p, front));
-		n = vec3(dot(normal, cross(up, front)), dot(normal, up), dot(normal, front));
+		up = normalize(fragment.up);
+		front = normalize(fragment.front - up * dot(fragment.front, up));
+		p -= fragment.origin;
 	}
+	p = along(p, up, front);
 
-	Planes planes = project_on_planes(p, n, blend);
-	vec4 stone = triplanar_color(albedo, planes, albedo_scale, albedo_offset);
-	vec3 bumped = triplanar_normal(normal_map, planes, n, normal_scale, normal_offset, normal_strength);
-	if (space == 1) {
-		bumped = bumped.x * cross(up, front) + bumped.y * up + bumped.z * front;
+	Spot spot;
+	spot.position = p;
+	spot.normal = along(normal, up, front);
+	spot.step_x = along(fragment.step_x, up, front);
+	spot.step_y = along(fragment.step_y, up, front);
+	// Through a long lens, or an orthographic one, what is far away is seen as if it were near.
+	float away = min(distance(fragment.camera, position), 2000.0 * pixel_size(spot));
+	float tiles = 0.5 * (abs(albedo_scale.x) + abs(albedo_scale.y));
+	spot.far = far_scale > 1.0 ? smoothstep(0.25, 1.0, away * tiles / far_distance) : 0.0;
+
+	vec4 tiling = vec4(albedo_scale, albedo_offset);
+	Layer ground = read_layer(albedo, normal_map, spot, tiling, vec4(normal_scale, normal_offset), scatter);
+	vec3 bare = ground.color.rgb * rock_color.rgb;
+	float gloss = 1.0 - (1.0 - smoothness) * ground.finish.y;
+	float open = mix(1.0, ground.finish.x, occlusion_strength);
+	float metal = metallic;
+
+	// The top layer fills the stone's hollows first, and its own high parts reach furthest.
+	float margin = -1.0;
+	if (top_amount > 0.0) {
+		vec2 from_above = p.xz / snow_patch_size;
+		float patches = texture(snow_noise, from_above).r + texture(snow_noise, from_above.yx / 4.3).r - 1.0;
+		float level = dot(unit(2.0 * spot.normal + ground.normal), along(vec3(0.0, 1.0, 0.0), up, front));
+		float needed = mix(1.2 + 0.5 * top_breakup, -0.5 * top_breakup, top_amount);
+		margin = level + top_breakup * (0.5 - ground.color.a + 0.7 * patches) - needed;
 	}
+	if (quality == 0 ? margin > -0.2 : top_amount > 0.0) { // plain reads must be made by every pixel or none
+		tiling = vec4(top_scale, 0.0, 0.0);
+		Layer top = read_layer(top_albedo, top_normal_map, spot, tiling, tiling, vec2(1.0));
+		float grown = smoothstep(0.0, 0.08, margin + 0.2 * top.color.a);
+		bare = mix(bare, top.color.rgb * top_color.rgb, grown);
+		gloss = mix(gloss, top_smoothness, grown);
+		open = mix(open, 1.0, 0.7 * grown);
+		metal *= 1.0 - grown;
+		ground.normal = normalize(mix(ground.normal, top.normal, 0.8 * grown));
+	}
+	if (quality == 0) {
+		bare = min(bare * exp2(weathering(p * tiles) / (fragment.srgb ? 2.2 : 1.0)), 1.0);
+	}
+	vec3 bumped = ground.normal.x * cross(up, front) + ground.normal.y * up + ground.normal.z * front;
 
 	float cover = 0.0;
 	float damp = 0.0;
 	vec3 white = snow_color.rgb;
 	vec3 drifted = normal;
 	if (snow) {
-		// The noise is read at a slant, so that it does not streak down walls. Alpha is the stone's height.
+		// The noise is read at a slant, so that it does not streak down walls.
 		vec3 relief = snow_relief(snow_noise, (p.xz + p.y * vec2(0.6, 0.8)) / snow_patch_size);
-		float grain = 1.2 * relief.x + 0.8 * (0.5 - stone.a);
+		float grain = 1.2 * relief.x + 0.8 * (0.5 - ground.color.a);
 		float facing = dot(unit(normal + bumped), unit(snow_direction));
 		float fallen = snow_amount * above_snow_line(position.y, snow_level, snow_fade);
 		float reached = shelter(fragment);
@@ -78,7 +154,6 @@ Surface shade(Fragment fragment) {
 	}
 
 	Surface surface;
-	vec3 bare = stone.rgb * rock_color.rgb;
 	float dry = 1.0 - 0.6 * damp;
 	surface.albedo = mix(bare * dry, white, cover);
 	if (fragment.srgb) { // in which thin snow would come out dark
@@ -86,7 +161,8 @@ Surface shade(Fragment fragment) {
 		surface.albedo = pow(mix(pow(bare, gamma) * dry, pow(white, gamma), cover), 1.0 / gamma);
 	}
 	surface.normal = mix(bumped, drifted, cover * snow_fill);
-	surface.smoothness = mix(mix(smoothness, 0.6, damp), snow_smoothness, cover);
-	surface.metallic = metallic * (1.0 - cover);
+	surface.smoothness = mix(mix(gloss, 0.6, damp), snow_smoothness, cover);
+	surface.metallic = metal * (1.0 - cover);
+	surface.occlusion = mix(open, 1.0, cover * snow_fill);
 	return surface;
 }

@@ -69,7 +69,7 @@ def draw_spatial(
     for fragments, out in drawn or layers(program, material, scene, compatibility):
         position, normal = _point(to_world, out["VERTEX"]), matmul(to_world[:3, :3], out["NORMAL"])
         finish = 1 - out["ROUGHNESS"], out["METALLIC"], out["EMISSION"], out["ALPHA"] if scene.level else None
-        surfaces.append(surface(fragments, position, out["ALBEDO"], normal, *finish))
+        surfaces.append(surface(fragments, position, out["ALBEDO"], normal, *finish, out["AO"]))
     if not surfaces:
         numbers, vectors = np.zeros(scene.size[::-1], np.float32), np.zeros((*scene.size[::-1], 3), np.float32)
         lost = not np.isfinite(projected(program, material, scene, compatibility)[-1]).all()

@@ -112,10 +112,10 @@ def _urp(
     position, normal, smoothness, metallic, emission = (
         result.written[f"lit_{part}"] for part in ("position", "normal", "smoothness", "metallic", "emission")
     )
-    glow = _linear(emission, forward)
+    glow, occlusion = _linear(emission, forward), result.written["lit_occlusion"]
     fragments = fragments.without(result.discarded)
     finish = (smoothness, metallic, 0.0, color[3]) if scene.level else (smoothness, metallic, glow, None)
-    lit = surface(fragments, FLIP_X * position, _linear(color, forward), FLIP_X * normal, *finish)
+    lit = surface(fragments, FLIP_X * position, _linear(color, forward), FLIP_X * normal, *finish, occlusion)
 
     drawn = {"": lit}
     for name, (modes, part) in URP_PASSES.items() if other_passes else ():
@@ -203,6 +203,7 @@ def _surface_shader(draw: Draw, scene: SpatialScene, other_passes: bool) -> dict
     if in_tangent_space and "worldNormal" in inputs and "frame_normal" not in inputs:
         raise ShaderError(function.span, "a shader that writes Normal needs INTERNAL_DATA beside worldNormal.")
     blank = zero(kinds[1]) | {"Normal": floats((0, 0, 1)) if in_tangent_space else normal}
+    blank |= {"Occlusion": floats(1)} if "Occlusion" in blank else {}
     result = draw.call(function, [inputs, blank])
 
     output = result.arguments[1] if function.parameters[1].storage != "in" else blank
@@ -210,10 +211,10 @@ def _surface_shader(draw: Draw, scene: SpatialScene, other_passes: bool) -> dict
     if in_tangent_space:
         bumped = x * tangent + y * binormal + z * normal
     finish = output.get("Smoothness", 0.0), output.get("Metallic", 0.0), _linear(output["Emission"], draw)
-    alpha = output["Alpha"] if scene.level else None
+    rest = output["Alpha"] if scene.level else None, output.get("Occlusion", 1.0)
     fragments = fragments.without(result.discarded)
     drawn = {
-        "": surface(fragments, FLIP_X * position, _linear(output["Albedo"], draw), FLIP_X * bumped, *finish, alpha)
+        "": surface(fragments, FLIP_X * position, _linear(output["Albedo"], draw), FLIP_X * bumped, *finish, *rest)
     }
     if other_passes and "addshadow" not in options:  # the fallback shader casts the shadow, from the plain mesh
         plain = FLIP_X * apply(model, attributes["POSITION0"])[:3]

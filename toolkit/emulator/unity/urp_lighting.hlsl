@@ -34,7 +34,7 @@ float3 ApplyShadowBias(float3 position, float3 normal, float3 to_light) { return
 
 static bool lit;
 static float3 lit_position, lit_normal, lit_emission;
-static float lit_smoothness, lit_metallic;
+static float lit_smoothness, lit_metallic, lit_occlusion;
 
 float4 UniversalFragmentPBR(InputData data, SurfaceData surface) {
     lit = true;
@@ -42,13 +42,14 @@ float4 UniversalFragmentPBR(InputData data, SurfaceData surface) {
     lit_normal = data.normalWS;
     lit_smoothness = surface.smoothness;
     lit_metallic = surface.metallic;
+    lit_occlusion = surface.occlusion;
     lit_emission = surface.emission;
     float4 shadow = TransformWorldToHClip(data.positionWS) + float4(data.positionWS, 0.0);
     float astray = distance(data.viewDirectionWS, GetWorldSpaceNormalizeViewDir(data.positionWS))
         + distance(data.shadowCoord, shadow)
         + distance(data.bakedGI, data.normalWS) + abs(length(data.normalWS) - 1.0) + length(data.shadowMask - 1.0)
         + length(data.vertexLighting - float3(2.0, 3.0, 5.0)) + length(data.normalizedScreenSpaceUV - 4.0);
-    return float4(surface.albedo * surface.occlusion + astray, surface.alpha);
+    return float4(surface.albedo + astray, surface.alpha);
 }
 
 #define UniversalFragmentBlinnPhong UniversalFragmentPBR

@@ -11,11 +11,12 @@ from toolkit.arrays import Floats
 from toolkit.effects.effect import Map
 from toolkit.effects.templates import fill, template
 from toolkit.errors import Problem
-from toolkit.files.images import IMAGE_SUFFIXES, read_image
+from toolkit.files.images import IMAGE_SUFFIXES, Size, read_image
 from toolkit.files.text import read_bytes
 from toolkit.targets.godot.resources import Entry, read_resource
 from toolkit.textures.sampling import Texture
 
+LEAST_COMPRESSED = 512  # pixels a side. A smaller picture is magnified, so that blocks would show, and takes little room
 # What Godot assumes where the file is silent or missing.
 DEFAULTS = {
     4: {"mipmaps/generate": False, "process/fix_alpha_border": True},
@@ -44,10 +45,11 @@ class GodotImport:
         return self.entries[key].value if key in self.entries else DEFAULTS[self.version].get(key, False)
 
 
-def import_text(image: Map, version: int) -> str:
-    """Lossless, and left so when used in 3D: what is verified is what is drawn."""
+def import_text(image: Map, version: int, size: Size = (LEAST_COMPRESSED, LEAST_COMPRESSED)) -> str:
+    """What is not compressed here is left lossless when it is used in 3D, too."""
     return fill(
         template("godot", f"texture{version}.import"),
+        mode=2 if image.compress and min(size) >= LEAST_COMPRESSED else 0,
         mipmaps=str(image.mipmaps).lower(),
         filter=str(not image.nearest).lower(),
         repeat=int(image.repeat),
@@ -97,7 +99,7 @@ def import_problems(image: Map, file: Path, settings: GodotImport, version: int)
     needed: dict[str, bool | int] = dict.fromkeys(DAMAGING, False)
     if image.mipmaps:
         needed["mipmaps/generate" if version == 4 else "flags/mipmaps"] = True
-    if image.kind == "color" and image.alpha != "opacity":  # it would repaint the stone wherever its height is low
+    if image.is_albedo:  # it would repaint the stone wherever its height is low
         needed["process/fix_alpha_border"] = False
     if image.kind != "normal" and settings["compress/normal_map"] == 1:
         needed["compress/normal_map"] = 2

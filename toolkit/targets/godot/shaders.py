@@ -2,7 +2,7 @@
 
 import re
 
-from toolkit.effects.effect import Effect, Map, prefix_of
+from toolkit.effects.effect import COLOR_READS, Effect, Map, prefix_of
 from toolkit.effects.templates import expand, fill, tidy
 from toolkit.language.lexer import BLANK, tokenize
 from toolkit.language.rename import renamed
@@ -55,7 +55,7 @@ def reference_text(asset: Asset) -> str:
 def _composed(asset: Asset, template: str, flags: set[str], version: int) -> str:
     effect = asset.effect
     own = {*effect.defaults, *(image.name for image in effect.maps)}
-    names = {"sample_color": "texture", **(NUMBERS if version == 3 else {})}
+    names = COLOR_READS | (NUMBERS if version == 3 else {})
     includes, mains = effect.code.includes, effect.code.mains
     if "converts_colors" in flags:
         includes, mains = (*map(_decoding, includes),), (*map(_decoding, mains),)
@@ -95,7 +95,7 @@ def _decoding(source: Source) -> Source:
     words, depth, calls = [], 0, []
     for token in tokenize(source):
         depth += (token.text == "(") - (token.text == ")")
-        if token.text == "sample_color":
+        if token.text in COLOR_READS:
             calls.append(depth)
             words.append("to_linear(")
         elif token.text == ")" and calls[-1:] == [depth]:

@@ -9,6 +9,7 @@ from typing import Any
 from toolkit.effects.code import EffectError
 from toolkit.effects.effect import Effect, Map
 from toolkit.effects.templates import fill, template
+from toolkit.files.png import png_size
 from toolkit.language.source import Span, suggest
 from toolkit.targets.base import Asset, Export, Link
 from toolkit.targets.composing import joined_files, names_of, scene_templates
@@ -29,7 +30,8 @@ class Godot:
         for image in asset.effect.maps:
             if image.name in asset.images:
                 files[f"{image.name}.png"] = asset.images[image.name]
-                files[f"{image.name}.png.import"] = self.import_settings(image).encode()
+                size = png_size(asset.images[image.name])
+                files[f"{image.name}.png.import"] = import_text(image, self.version, size).encode()
         if asset.mesh and self.version == 3:  # it would cut UVs to half floats, and so shift the mask by half a texel
             files["mesh.glb.import"] = template("godot", "mesh3.import").encode()
         files = joined_files(files, scene_files(asset, self.version))

@@ -2,7 +2,7 @@
 
 import re
 
-from toolkit.effects.effect import Effect, Map
+from toolkit.effects.effect import COLOR_READS, Effect, Map
 from toolkit.effects.templates import EXPORT, expand, fill, tidy
 from toolkit.errors import ShaderkitError
 from toolkit.language.rename import to_hlsl
@@ -24,6 +24,7 @@ from toolkit.targets.unity.properties import Stored, has_x, is_tiling, keywords_
 # A file beside the shader comes before Unity's own of the same name, in any case on Windows and macOS.
 UNITYS_INCLUDES = re.compile(r"(?i)(Unity(CG|PBSLighting|Shader\w+|MetaPass)|Lighting|AutoLight|HLSLSupport)\.cginc")
 FUNCTIONS = {"texture": "sample_map", "textureLod": "sample_lod", "unpack_normal": "UnpackNormal", "mod": "floored_mod"}
+FUNCTIONS["textureGrad"] = "sample_grad"
 SWITCH = """\
 // A constant, so that with {name} off the compiler drops all of its code.
 #ifdef {keyword}
@@ -42,7 +43,9 @@ def shader_texts(asset: Asset, target: str) -> dict[str, str]:
     include = stem + (".hlsl" if "urp" in flags else ".cginc")
     if UNITYS_INCLUDES.fullmatch(include):
         raise ShaderkitError(f"{include} would hide Unity's own include of that name.", "Rename the preset.")
-    names = FUNCTIONS | NUMBERS | ({"sample_color": "sample_map"} if effect.raw or effect.domain == "canvas" else {})
+    names = FUNCTIONS | NUMBERS
+    if effect.raw or effect.domain == "canvas":
+        names |= {color: FUNCTIONS[plain] for color, plain in COLOR_READS.items()}
     names |= {word: f"{word}_" for word in effect.code.words - names.keys() if _may_be_unitys(word, effect)}
     uniforms = {row.name: _expression(row, effect) for row in effect.uniforms(target)}
     uniforms |= {image.name: image.unity_name for image in effect.maps}

@@ -18,7 +18,7 @@ from toolkit.targets.unity.documents import branch
 from toolkit.targets.unity.materials import MaterialFile
 
 CONDITIONS = {"if", "ifdef", "ifndef", "elif", "else", "endif"}
-UNLIT_OUTPUTS = re.compile(r"[eE]mission|[aA]lpha|Occlusion|[sS]pecular|Gloss|clearCoat\w+")
+UNLIT_OUTPUTS = re.compile(r"[eE]mission|[aA]lpha|[sS]pecular|Gloss|clearCoat\w+")
 UNRUN_WORDS = re.compile(
     r"UNITY_\w*(INSTANCE|STEREO)\w*|OUTPUT_LIGHTMAP_UV|ApplyShadowBias|UniversalFragment\w+|include_with_pragmas"
 )

@@ -1,0 +1,203 @@
+"""Takes a scanned texture set, or a photo, into a preset."""
+
+import os
+import shutil
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass, field
+from hashlib import file_digest
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from toolkit.authoring.map_names import BEST_FIRST, NamedMap, choose_maps, same_set
+from toolkit.errors import ShaderkitError
+from toolkit.files.heights import read_heights
+from toolkit.files.images import open_image, read_upright
+from toolkit.paths import is_plain, shown
+from toolkit.presets.preset import Preset, images_of, layer_tables
+from toolkit.presets.schema import Image, options
+from toolkit.textures.normals import FLIPPED, integrability
+from toolkit.textures.seams import seams
+from toolkit.words import listing
+
+MOST_FILES = 10_000  # in a folder or a zip
+MOST_BYTES = 2 << 30  # that are taken out of a zip
+PASSED_OVER = ("__macosx", "thumbs", "previews")
+SURE = 0.05  # the integrability past which a normal map's own pixels say which way its green points
+PARTS = {"color": "colour", "normal": "normals"}
+
+
+@dataclass
+class Scan:
+    """What was made of one set."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    taken: dict[str, str] = field(default_factory=dict)  # what each image was taken for, by its name
+    derived: list[str] = field(default_factory=list)  # the parts that no image plays
+
+
+@contextmanager
+def scanned(source: Path, base: Preset, layer: str, store: Path, project: Path) -> Iterator[Scan]:
+    """Images from a zip, or from outside the `project`, are copied into `store`. They go again if the block fails."""
+    tables = layer_tables(base.effect, layer)
+    if "color" not in tables:
+        what = "top layer" if layer == "top" else "map for a scan's colours"
+        raise ShaderkitError(f"{base.effect.title} has no {what}.", 'Extend a preset such as "snowy-rock".')
+    with ExitStack() as undo:
+        try:
+            with _opened(source) as archive:
+                files = _images(source, archive)
+                chosen = {part: one for part, one in _chosen(source, files).items() if part in tables}
+                used = {one.file: files[one.file] for one in chosen.values()}
+                paths = _stored(used, archive, store, project, undo)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise ShaderkitError("the zip is damaged.", "Download it again.", source) from error
+        except (NotImplementedError, RuntimeError) as error:
+            raise ShaderkitError("the zip has a password or a rare compression.", "Unpack it.", source) from error
+        except OSError as error:
+            raise ShaderkitError(f"cannot copy the images: {error.strerror}.", file=error.filename or source) from error
+        scan = _scan(base, layer, chosen, paths)
+        scan.taken |= {str(file): "not used" for file in files if file not in used}
+        yield scan
+        undo.pop_all()
+
+
+@contextmanager
+def _opened(source: Path) -> Iterator[zipfile.ZipFile | None]:
+    if not source.exists():
+        raise ShaderkitError("there is no such folder or file.", file=source)
+    if source.is_dir() or source.suffix.lower() in BEST_FIRST:
+        yield None
+    elif source.suffix.lower() == ".zip":
+        with zipfile.ZipFile(source) as archive:
+            yield archive
+    else:
+        raise ShaderkitError("is not a folder, a zip or an image.", f"Images end in {', '.join(BEST_FIRST)}.", source)
+
+
+def _images(source: Path, archive: zipfile.ZipFile | None) -> dict[PurePosixPath, Path | zipfile.ZipInfo]:
+    """By their names within the source."""
+    listed: Iterator[tuple[str, Path | zipfile.ZipInfo]]
+    if archive:
+        listed = ((entry.filename.replace("\\", "/"), entry) for entry in archive.infolist() if not entry.is_dir())
+    elif source.is_dir():
+        paths = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
+        listed = ((path.relative_to(source).as_posix(), path) for path in paths)
+    else:
+        beside = [PurePosixPath(path.name) for path in source.parent.iterdir() if _is_image(PurePosixPath(path.name))]
+        return {name: source.with_name(name.name) for name in same_set(PurePosixPath(source.name), beside)}
+    if len(found := [*islice(listed, MOST_FILES + 1)]) > MOST_FILES:
+        raise ShaderkitError(f"holds more than {MOST_FILES:,} files.", "Name the folder of one set.", source)
+    return {PurePosixPath(name): place for name, place in sorted(found, key=lambda pair: pair[0]) if _is_image(PurePosixPath(name))}
+
+
+def _is_image(file: PurePosixPath) -> bool:
+    hidden = any(part.lower() in PASSED_OVER or (part.startswith(".") and part != "..") for part in file.parts)
+    return file.suffix.lower() in BEST_FIRST and not hidden
+
+
+def _chosen(source: Path, files: Collection[PurePosixPath]) -> dict[str, NamedMap]:
+    if not files:
+        raise ShaderkitError("holds no images.", f"They end in {', '.join(BEST_FIRST)}.", source)
+    try:
+        return choose_maps(files)
+    except ShaderkitError as error:
+        raise ShaderkitError(error.cause, error.hint, source) from error
+
+
+def _stored(
+    files: dict[PurePosixPath, Path | zipfile.ZipInfo],
+    archive: zipfile.ZipFile | None,
+    store: Path,
+    project: Path,
+    undo: ExitStack,
+) -> dict[PurePosixPath, Path]:
+    """Where each file lies for the preset. Only plain characters of a name's last part count, so none can climb out."""
+    if sum(entry.file_size for entry in files.values() if isinstance(entry, zipfile.ZipInfo)) > MOST_BYTES:
+        assert archive and archive.filename
+        raise ShaderkitError(f"its maps unpack to more than {MOST_BYTES >> 30} GB.", "Take a smaller size.", archive.filename)
+    paths = {}
+    for file, place in files.items():
+        if isinstance(place, Path) and place.resolve().is_relative_to(project):
+            paths[file] = place
+            continue
+        stem = "".join(char if is_plain(f"a{char}") else "_" for char in file.stem[-60:])
+        with archive.open(place) if archive and isinstance(place, zipfile.ZipInfo) else open(str(place), "rb") as stream:
+            paths[file] = _copied(stream, store / f"{stem}{file.suffix.lower()}", undo)
+    return paths
+
+
+def _copied(stream: IO[bytes], path: Path, undo: ExitStack) -> Path:
+    """A file that is there already is never overwritten."""
+    for folder in [folder for folder in path.parents if not folder.exists()][::-1]:
+        folder.mkdir()
+        undo.callback(folder.rmdir)
+        if folder == path.parent:  # or Godot would import the originals, and ship them with the game
+            (folder / ".gdignore").touch()
+            undo.callback((folder / ".gdignore").unlink)
+    if not path.exists():
+        with path.open("xb") as copy:
+            undo.callback(path.unlink)
+            shutil.copyfileobj(stream, copy)
+        return path
+    with path.open("rb") as old:
+        if file_digest(old, "sha256").digest() != file_digest(stream, "sha256").digest():  # type: ignore[arg-type]
+            raise ShaderkitError("is there already, with another picture.", "Move it, or choose another name.", shown(path))
+    return path
+
+
+def _scan(base: Preset, layer: str, chosen: dict[str, NamedMap], paths: dict[PurePosixPath, Path]) -> Scan:
+    scan, tables, inherited = Scan(), layer_tables(base.effect, layer), images_of(base.effect, base.textures, layer)
+    if strays := [name for name in inherited if name not in (tables[part] for part in chosen)]:
+        cause = f"the preset that it extends has an image for {listing(strays)}, which would not match this set."
+        raise ShaderkitError(cause, "Extend one that has no images.")
+    roles: dict[str, list[str]] = {}
+    for part, one in chosen.items():
+        keys, remarks = _inspected(part, paths[one.file], dict(one.holds[part]))
+        roles.setdefault(str(one.file), []).append(", ".join([PARTS.get(part, part), *remarks]))
+        usual = asdict(Image(paths[one.file]))  # what the parent said of its own image must not carry over
+        stale = {key: usual[key] for key in usual if f"textures.{tables[part]}.{key}" in base.given and usual[key] is not None}
+        keys = {"image": paths[one.file], **stale, **keys}
+        scan.settings |= {f"textures.{tables[part]}.{key}": value for key, value in keys.items()}
+    scan.taken = {name: "; ".join(said) for name, said in roles.items()}
+    given = {*chosen, *(["height"] if chosen["color"].holds["color"] else [])}
+    scan.derived = [PARTS.get(part, part) for part in tables if part not in (*given, "orm")]
+
+    image = open_image(paths[chosen["color"].file])
+    height, width = image.shape[:: -1 if image.orientation > 4 else 1]
+    for name in ["top_scale"] if layer == "top" else base.effect.playing("tiling"):
+        across, down = base.values.get(name, (0, 0))
+        if (fitting := round(min(abs(across) * width / height, 64), 4)) != abs(down):  # so that its pixels stay square
+            scan.settings[name] = [across, fitting]
+    if "roughness" in chosen:
+        scan.settings["smoothness"] = 0  # the map as it is
+    if layer == "top" and not base.values.get("top_amount"):
+        scan.settings["top_amount"] = 0.35
+    scan.settings = {key: value for key, value in scan.settings.items() if key in options(base.effect)}
+    return scan
+
+
+def _inspected(part: str, path: Path, keys: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The keys for an image, with what only its pixels can tell, and remarks on them."""
+    remarks = ["with the height in alpha"] * ("height_in_alpha" in keys) + ["inverted"] * ("invert" in keys)
+    if "channel" in keys:
+        remarks.append(f"from {keys['channel']}")
+    if part not in ("color", "normal"):
+        read_heights(path, channel=keys.get("channel", "auto"))  # to fail now, and not at the first build
+    elif part == "color":
+        if seams(read_upright(path)[..., :3]):
+            keys["make_tileable"] = True
+            remarks.append("made to tile")
+    else:
+        pixels = read_upright(path)
+        score, named = integrability(pixels / 2 + 0.5 if pixels.min() < -0.05 else pixels), keys.get("green")
+        keys["green"] = named or "up"
+        if abs(score) > (-FLIPPED if named else SURE):
+            keys["green"] = "up" if score > 0 else "down"
+        remarks.append("OpenGL" if keys["green"] == "up" else "DirectX, turned over")
+        if keys["green"] != named:
+            remarks.append("going by its slopes" if abs(score) > SURE else "as a guess")
+    return keys, remarks
