@@ -23,7 +23,12 @@ STANDARD = """\
 [gd_resource type="StandardMaterial3D" format=3]
 [ext_resource type="Texture2D" path="snowy-rock/albedo.png" id="1"]
 [ext_resource type="Texture2D" path="snowy-rock/normal_map.png" id="2"]
+[ext_resource type="Texture2D" path="snowy-rock/orm_map.png" id="3"]
 [resource]
+ao_enabled = true
+ao_texture = ExtResource("3")
+roughness_texture = ExtResource("3")
+roughness_texture_channel = 1
 albedo_texture = ExtResource("1")
 normal_enabled = true
 normal_texture = ExtResource("2")
@@ -37,6 +42,9 @@ SWITCHES = {"snowy-rock": {"snow": "false"}, "lake": {"shine_intensity": "0.0", 
 # What is compared: its name, the material, its peer, and the plain frame that is taken off both.
 ROWS = (
     ("snowy-rock / triplanar StandardMaterial3D", "snowy-rock/snowy-rock", "standard", "plain3d"),
+    ("the same, while both sizes show", "snowy-rock/between", "standard", "plain3d"),
+    ("cheap / triplanar StandardMaterial3D", "cheap/cheap", "standard", "plain3d"),
+    ("mossy / triplanar StandardMaterial3D", "mossy/mossy", "standard", "plain3d"),
     ("lake / water-classic", "lake/lake", "water-classic/water-classic", "plain2d"),
     ("snow switched off / cut out", "snowy-rock/off", "snowy-rock/cut", "plain3d"),
     ("foam and glints switched off / cut out", "lake/off", "lake/cut", "plain2d"),
@@ -44,7 +52,10 @@ ROWS = (
 
 
 def write_materials(project: Path) -> None:
-    build(["lake", "water-classic", "snowy-rock"], ["godot4"], project)
+    (project / "cheap.toml").write_text('extend = "snowy-rock"\nparameters.quality = "cheap"\n')
+    build(["lake", "water-classic", "snowy-rock", "mossy", project / "cheap.toml"], ["godot4"], project)
+    rock = (project / "snowy-rock/snowy-rock.tres").read_text()
+    (project / "snowy-rock/between.tres").write_text(re.sub("/far_distance = .*", "/far_distance = 0.25", rock))
     (project / "standard.tres").write_text(STANDARD)
     (project / "plain3d.tres").write_text(PLAIN.format("StandardMaterial3D", "shading_mode = 0"))
     (project / "plain2d.tres").write_text(PLAIN.format("CanvasItemMaterial", ""))

@@ -57,6 +57,7 @@ __all__ = [
     "new_preset",
     "noise",
     "normal",
+    "pack",
     "preview",
     "pull_preset",
     "remove_preset",
@@ -65,6 +66,7 @@ __all__ = [
     "shore",
     "show_preset",
     "snow",
+    "splat",
     "verify",
 ]
 
@@ -235,6 +237,33 @@ def snow(
     from toolkit.snow_masks import write_snow
 
     return write_snow(source, Path(output), preset, settings or {}, shelter_only, options, PROGRESS.get())
+
+
+def pack(
+    preset: _Preset,
+    *,
+    tool: Annotated[Literal["terrain3d", "hterrain"], Help("The terrain tool.", flags="--for")],
+    output: Annotated[AnyPath, Help("Where the textures go.", "DIR", flags="--output -o")],
+    size: Annotated[AnySize, Help("Of every texture: a terrain needs them all alike.", "N|WxH")] = 1024,
+    settings: _Settings = None,
+) -> list[Path]:
+    """Pack a preset's stone, top layer and snow for a terrain tool."""
+    from toolkit.terrains.packing import write_packed
+
+    return write_packed(preset, tool, Path(output), size, settings)
+
+
+def splat(
+    mask: Annotated[AnyPath, Help("White where the layer lies, as `shaderkit snow` bakes it.", "MASK")],
+    *,
+    layer: Annotated[int, Help("The texture's slot in the terrain, from 0.")],
+    output: Annotated[AnyPath, _file("A .png splat map for HTerrain, or an .exr control map for Terrain3D.")],
+    into: Annotated[AnyPath | None, Help("The map as it is painted.", "MAP", "an unpainted one")] = None,
+) -> Path:
+    """Paint a mask as one layer of a terrain's splat or control map."""
+    from toolkit.terrains.splatting import write_splat
+
+    return write_splat(Path(mask), Path(into) if into else None, layer, Path(output))
 
 
 def list_presets() -> "list[Listing]":

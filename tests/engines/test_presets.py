@@ -1,11 +1,12 @@
 """Every built-in preset imports and draws in every Godot renderer, and the emulator draws the same."""
 
+import shutil
 from functools import cache, partial
 
 import numpy as np
 import pytest
 
-from harness.godot import RENDERERS, Job, disagreements, draw, import_project, make_project, version
+from harness.godot import RENDERERS, Job, disagreements, draw, import_project, levels_apart, make_project, version
 from harness.scenes import pattern, placed, seen
 from toolkit.builder.job import build
 from toolkit.emulator.godot import draw_spatial
@@ -60,6 +61,10 @@ def opaque_overlay(preset, folder, compatibility):
 def build_project(folder, renderer):
     project = make_project(folder, renderer)
     build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH)
+    # The emulator reads the PNGs, so it is held to those. One folder stays as it was built, to show what that costs.
+    shutil.copytree(project / DEPTH / "mossy", project / "compressed")
+    for settings in (project / DEPTH).glob("*/*.png.import"):
+        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
     import_project(project, renderer)
     return project
 
@@ -90,7 +95,11 @@ def comparisons(project, renderer):
     # A scene is slow to start, and demos of one kind differ only in the materials that are compared anyway.
     shown = {(one.effect, not one.bake): one.name for one in map(open_preset, names(version(renderer)))}.values()
     demos = [Job(f"res://{DEPTH}/{name}/demo.tscn", size=(96, 54)) for name in shown]
-    drawn = draw(project, renderer, jobs + demos)
+    (exact, *_) = (index for index, job in enumerate(jobs) if job.path.endswith("mossy.tres"))
+    *drawn, compressed = draw(project, renderer, [*jobs, *demos, Job("res://compressed/mossy.tres", jobs[exact].scene)])
+    loss = {name: apart.mean() for name, apart in levels_apart(compressed, drawn[exact]).items()}
+    assert loss["albedo"] > 0 and max(loss.values()) < 3, loss
+    print(renderer, loss)
     for demo, picture in zip(demos, drawn[len(jobs) :], strict=True):
         assert picture[..., :3].std() > 0.01, f"{demo.path} is blank"
     return [(*pair, godots) for pair, godots in zip(ours, drawn, strict=False)]

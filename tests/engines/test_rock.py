@@ -23,7 +23,7 @@ SIZE = 64
 WALLS = [placed(turn=quarter * np.pi / 2) for quarter in range(4)]
 FACES = [*WALLS, placed(tilt=-np.pi / 2), placed(tilt=np.pi / 2)]
 ONE_TILE_A_FACE = {"snow": False, "albedo_scale": (0.5, 0.5), "normal_scale": (0.5, 0.5)}
-ONE_TILE_A_FACE |= {"albedo_offset": (1, 1), "normal_offset": (1, 1)}
+ONE_TILE_A_FACE |= {"albedo_offset": (1, 1), "normal_offset": (1, 1), "scatter": (0, 0), "variation": 0}
 
 
 def image(red, green=None, blue=None, alpha=1.0):
@@ -97,6 +97,55 @@ def test_a_letter_f_reads_correctly_on_all_four_walls_of_a_box_and_of_its_mirror
     scenes = [replace(face_on(turn), transform=placed(scale=(x, 1, 1))) for turn in WALLS for x in (1, -1)]
     for wall in godot(*((scene, uniforms | {"space": space}) for scene in scenes for space in (0, 1))):
         assert np.array_equal(wall.albedo[..., 0] > 0.3, letter > 0)
+
+
+def repeats(wall, period):
+    """The autocorrelation of a wall's albedo, one period across and one down."""
+    grey = wall.albedo.mean(2)
+    return [np.corrcoef(x[period:].ravel(), x[:-period].ravel())[0, 1] for x in (grey.T, grey)]
+
+
+def test_a_large_wall_does_not_repeat_from_near_or_far_and_is_no_blur_from_afar(godot):
+    def wall(tiles):
+        """A wall that is so many tiles of 3 m wide, from as far as it takes to see it all."""
+        scene = replace(face_on(WALLS[0]), transform=placed(scale=(1.5 * tiles,) * 3), size=(192, 192), far=2000)
+        scene.camera[:3, 3] *= 1.5 * tiles
+        return scene
+
+    usual = {"snow": False, "albedo_scale": (1 / 3, 1 / 3)}
+    off = usual | {"scatter": (0, 0), "variation": 0, "far_scale": 1}
+    tiled, near, beds, far, blur = godot(
+        (wall(6), off),
+        (wall(6), usual | {"far_scale": 1}),
+        (wall(6), off | {"scatter": (1, 0)}),
+        (wall(64), usual),
+        (wall(64), off),
+    )
+    assert min(repeats(tiled, 32)) > 0.99
+    assert max(*repeats(near, 32), *repeats(beds, 32), *repeats(far, 3), *repeats(far, 24)) < 0.5
+    assert near.albedo.std() > 0.9 * tiled.albedo.std(), "the blending keeps the contrast"
+    assert far.albedo[..., 1].std() > 3 * blur.albedo[..., 1].std()
+
+
+def test_the_orm_map_gives_occlusion_and_roughness_and_snow_covers_both(godot):
+    given = {"orm_map": image(0.4, 0.6, 0.0), "smoothness": 0.5, "snow_smoothness": 0.1, "snow_fill": 1}
+    stone, snow = godot(*((face_on(WALLS[0]), given | {"snow_amount": amount}) for amount in (0, 1)))
+    assert (stone.occluded, stone.smoothness) == (pytest.approx(0.6, abs=0.01), pytest.approx(0.7, abs=0.01))
+    assert (snow.occluded, snow.smoothness) == (pytest.approx(0, abs=0.01), pytest.approx(0.1, abs=0.01))
+
+
+def test_the_top_layer_lies_on_flat_parts_in_the_hollows_first_and_under_the_snow(godot):
+    red = EVEN | {"top_color": (1, 0, 0, 1), "variation": 0, "snow_amount": 0, "top_amount": 0.5}
+    steps = {"albedo": image(0.0, alpha=np.repeat([[0.0], [1.0]], SIZE // 2, 0)), "snow_noise": image(0.5)}
+    ball, floor, snowy = godot(
+        (BALL, red | {"top_breakup": 0}),
+        (face_on(FACES[4]), ONE_TILE_A_FACE | red | steps | {"top_amount": 0.2}),
+        (BALL, red | {"snow_amount": 0.1, "top_breakup": 0}),
+    )
+    level = np.where(ON_BALL & ball.covered, BALL_NORMALS[..., 1], np.nan)
+    assert ball.albedo[level > 0.55, 0].min() > 0.99 and ball.albedo[level < 0.35].max() < 0.002
+    assert floor.albedo[2:30, :, 0].min() > 0.99 and floor.albedo[34:62].max() < 0.002
+    assert snowy.albedo[level > 0.92].min() > 0.99 and snowy.albedo[(level > 0.55) & (level < 0.75), 1].max() < 0.002
 
 
 def test_the_same_shape_looks_the_same_under_any_rotation_and_scale(godot):

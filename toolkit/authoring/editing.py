@@ -61,7 +61,7 @@ def new_preset(
     typed = bare_keys(settings)
     start |= {key: str(typed.pop(key)) for key in CHOOSERS if key in typed}
     base = resolve(parse_layer(start_text(start), file), [preset_folder()])
-    scans, found, description = [], {}, base.description
+    scans, found, description = [], dict[str, Any](), base.description
     with ExitStack() as stack:
         for layer, source in {"stone": from_textures, "top": top_textures}.items():
             if source is not None:

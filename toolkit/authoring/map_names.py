@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -31,7 +31,10 @@ ENDINGS: tuple[tuple[str, Holds], ...] = (
     ("metallicsmoothness", {"roughness": ALPHA | {"invert": True}}),
     ("albedotransparency", {"color": {}}),
     ("bump", {"height": {}}),
-    ("metal|metall?ic|metalness|spec|specular|cavity|curvature|opacity|emissi(on|ve)|fuzz|preview|roughao|normalbump", {}),
+    (
+        "metal|metall?ic|metalness|spec|specular|cavity|curvature|opacity|emissi(on|ve)|fuzz|preview|roughao|normalbump",
+        {},
+    ),
 )
 UNREAL = {"b": "albedo", "bc": "albedo", "d": "albedo", "n": "normal", "r": "rough", "h": "height"}  # after T_
 TRIMMINGS = re.compile(r"\d+k|\d+|png|jpg|jpeg|exr|tif|lod\d*|\d*bit|map|copy")
@@ -44,7 +47,7 @@ class NamedMap:
     file: PurePosixPath
     set_name: str
     holds: Holds
-    rank: tuple[int, ...] = field(default=())  # the lowest wins
+    rank: tuple[int, ...] = ()  # the lowest wins
 
 
 def choose_maps(files: Iterable[PurePosixPath]) -> dict[str, NamedMap]:
@@ -52,7 +55,7 @@ def choose_maps(files: Iterable[PurePosixPath]) -> dict[str, NamedMap]:
     named = {file: _named(file) for file in sorted(files)}
     maps = [one for one in named.values() if one and one.holds]
     if len(named) == 1 and not any("color" in one.holds for one in maps):
-        return {"color": NamedMap(*named, "", {"color": {}})}
+        return {"color": NamedMap(next(iter(named)), "", {"color": {}})}
     if not any("color" in one.holds for one in maps):
         plain = [file for file in named if not named[file]]
         if len(plain) != 1 or any(one.set_name != "".join(_words(plain[0].stem)) for one in maps):

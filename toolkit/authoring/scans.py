@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
-from hashlib import file_digest
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -28,6 +27,17 @@ MOST_BYTES = 2 << 30  # that are taken out of a zip
 PASSED_OVER = ("__macosx", "thumbs", "previews")
 SURE = 0.05  # the integrability past which a normal map's own pixels say which way its green points
 PARTS = {"color": "colour", "normal": "normals"}
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file in a zip. No more is ever read from it than the size that it declares."""
+
+    archive: zipfile.ZipFile
+    entry: zipfile.ZipInfo
+
+    def open(self, _: str) -> IO[bytes]:
+        return self.archive.open(self.entry)
 
 
 @dataclass
@@ -52,7 +62,10 @@ def scanned(source: Path, base: Preset, layer: str, store: Path, project: Path) 
                 files = _images(source, archive)
                 chosen = {part: one for part, one in _chosen(source, files).items() if part in tables}
                 used = {one.file: files[one.file] for one in chosen.values()}
-                paths = _stored(used, archive, store, project, undo)
+                if sum(one.entry.file_size for one in used.values() if isinstance(one, Member)) > MOST_BYTES:
+                    cause = f"its maps unpack to more than {MOST_BYTES >> 30} GB."
+                    raise ShaderkitError(cause, "Take a smaller size.", source)
+                paths = _stored(used, store, project, undo)
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise ShaderkitError("the zip is damaged.", "Download it again.", source) from error
         except (NotImplementedError, RuntimeError) as error:
@@ -78,20 +91,22 @@ def _opened(source: Path) -> Iterator[zipfile.ZipFile | None]:
         raise ShaderkitError("is not a folder, a zip or an image.", f"Images end in {', '.join(BEST_FIRST)}.", source)
 
 
-def _images(source: Path, archive: zipfile.ZipFile | None) -> dict[PurePosixPath, Path | zipfile.ZipInfo]:
+def _images(source: Path, archive: zipfile.ZipFile | None) -> dict[PurePosixPath, Path | Member]:
     """By their names within the source."""
-    listed: Iterator[tuple[str, Path | zipfile.ZipInfo]]
+    listed: Iterator[tuple[str, Path | Member]]
     if archive:
-        listed = ((entry.filename.replace("\\", "/"), entry) for entry in archive.infolist() if not entry.is_dir())
+        entries = (entry for entry in archive.infolist() if not entry.is_dir())
+        listed = ((entry.filename.replace("\\", "/"), Member(archive, entry)) for entry in entries)
     elif source.is_dir():
         paths = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
         listed = ((path.relative_to(source).as_posix(), path) for path in paths)
     else:
-        beside = [PurePosixPath(path.name) for path in source.parent.iterdir() if _is_image(PurePosixPath(path.name))]
+        beside = filter(_is_image, (PurePosixPath(path.name) for path in source.parent.iterdir()))
         return {name: source.with_name(name.name) for name in same_set(PurePosixPath(source.name), beside)}
     if len(found := [*islice(listed, MOST_FILES + 1)]) > MOST_FILES:
         raise ShaderkitError(f"holds more than {MOST_FILES:,} files.", "Name the folder of one set.", source)
-    return {PurePosixPath(name): place for name, place in sorted(found, key=lambda pair: pair[0]) if _is_image(PurePosixPath(name))}
+    places: dict[PurePosixPath, Path | Member] = {PurePosixPath(name): place for name, place in found}
+    return {name: places[name] for name in sorted(places) if _is_image(name)}
 
 
 def _is_image(file: PurePosixPath) -> bool:
@@ -109,23 +124,16 @@ def _chosen(source: Path, files: Collection[PurePosixPath]) -> dict[str, NamedMa
 
 
 def _stored(
-    files: dict[PurePosixPath, Path | zipfile.ZipInfo],
-    archive: zipfile.ZipFile | None,
-    store: Path,
-    project: Path,
-    undo: ExitStack,
+    files: dict[PurePosixPath, Path | Member], store: Path, project: Path, undo: ExitStack
 ) -> dict[PurePosixPath, Path]:
     """Where each file lies for the preset. Only plain characters of a name's last part count, so none can climb out."""
-    if sum(entry.file_size for entry in files.values() if isinstance(entry, zipfile.ZipInfo)) > MOST_BYTES:
-        assert archive and archive.filename
-        raise ShaderkitError(f"its maps unpack to more than {MOST_BYTES >> 30} GB.", "Take a smaller size.", archive.filename)
     paths = {}
     for file, place in files.items():
         if isinstance(place, Path) and place.resolve().is_relative_to(project):
             paths[file] = place
             continue
         stem = "".join(char if is_plain(f"a{char}") else "_" for char in file.stem[-60:])
-        with archive.open(place) if archive and isinstance(place, zipfile.ZipInfo) else open(str(place), "rb") as stream:
+        with place.open("rb") as stream:
             paths[file] = _copied(stream, store / f"{stem}{file.suffix.lower()}", undo)
     return paths
 
@@ -143,9 +151,8 @@ def _copied(stream: IO[bytes], path: Path, undo: ExitStack) -> Path:
             undo.callback(path.unlink)
             shutil.copyfileobj(stream, copy)
         return path
-    with path.open("rb") as old:
-        if file_digest(old, "sha256").digest() != file_digest(stream, "sha256").digest():  # type: ignore[arg-type]
-            raise ShaderkitError("is there already, with another picture.", "Move it, or choose another name.", shown(path))
+    if path.read_bytes() != stream.read():
+        raise ShaderkitError("is there already, with another picture.", "Move it, or choose another name.", shown(path))
     return path
 
 
@@ -159,7 +166,11 @@ def _scan(base: Preset, layer: str, chosen: dict[str, NamedMap], paths: dict[Pur
         keys, remarks = _inspected(part, paths[one.file], dict(one.holds[part]))
         roles.setdefault(str(one.file), []).append(", ".join([PARTS.get(part, part), *remarks]))
         usual = asdict(Image(paths[one.file]))  # what the parent said of its own image must not carry over
-        stale = {key: usual[key] for key in usual if f"textures.{tables[part]}.{key}" in base.given and usual[key] is not None}
+        stale = {
+            key: usual[key]
+            for key in usual
+            if f"textures.{tables[part]}.{key}" in base.given and usual[key] is not None
+        }
         keys = {"image": paths[one.file], **stale, **keys}
         scan.settings |= {f"textures.{tables[part]}.{key}": value for key, value in keys.items()}
     scan.taken = {name: "; ".join(said) for name, said in roles.items()}

@@ -110,6 +110,8 @@ command("noise", api.noise)(lambda job: _write("Making noise", job))
 command("normal", api.normal)(lambda job: _write("Making normals", job))
 command("shore", api.shore)(lambda job: _write("Baking", job))
 command("snow", api.snow)(lambda job: _write("Baking", job))
+command("splat", api.splat)(lambda job: _write("Painting", job))
+command("pack", api.pack)(lambda job: typer.echo("\n".join(f"Wrote {path}" for path in job())))
 
 
 def _describe(built: "api.Built", check: bool) -> None:

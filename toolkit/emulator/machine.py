@@ -37,6 +37,7 @@ class Machine:
         self.variables: dict[tree.Variable, Value] = {}
         self.scopes: dict[tree.Variable, Bools] = {}  # the lanes that declared each local: no others can read it
         self.written = {declared.variable for declared in program.globals if not declared.variable.constant}
+        self.literals: dict[int, Value] = {}
         self.mask = EVERY
         self.discarded = NONE  # these lanes run on, as on a GPU, for their neighbours' derivatives
         self.continued = NONE  # in the innermost loop
@@ -125,7 +126,9 @@ class Machine:
     # Expressions
 
     def on_literal(self, node: tree.Literal) -> Value:
-        return cast(np.array([node.value]), node.type)
+        if id(node) not in self.literals:
+            self.literals[id(node)] = cast(np.array([node.value]), node.type)
+        return self.literals[id(node)]
 
     def on_part(self, node: tree.Part) -> Value:
         return part_at(self.evaluate(node.base), self.step(node))
@@ -216,6 +219,14 @@ class Machine:
             return cast(FUNCTIONS[name](*arguments), node.type)
         if name in ("texture", "textureProj") and not self.quads:
             name, arguments = f"{name}Lod", [*arguments[:2], values.floats(0)]
+        if name == "textureGrad" and self.mask is not EVERY:  # it needs no neighbours, so idle lanes can be spared
+            texture, *places = arguments
+            texels = np.zeros((4, len(self.mask)), np.float32)
+            active = np.flatnonzero(self.mask)
+            texels[:, active] = LOOKUPS[name](
+                texture, *(values.widen(x, len(self.mask)).take(active, 1) for x in places)
+            )
+            return cast(texels, node.type)
         if name in ON_PLACEHOLDERS or (name in LOOKUPS and node.arguments[0].type == SAMPLER2D):
             return cast(LOOKUPS[name](*arguments), node.type)
         if name.startswith(("dFd", "fwidth")):

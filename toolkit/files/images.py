@@ -88,7 +88,7 @@ def encode_image(pixels: Floats | Ints, path: Path, bits: int | None = None, pro
     """The bytes of `path`, for (height, width) or (height, width, channels) pixels. Only PNG has a choice of `bits`."""
     depth = output_bits(path, bits, np.atleast_3d(pixels).shape[2])
     if depth == 32:
-        return _encode_exr(pixels)
+        return encode_exr(pixels)
     if path.suffix.lower() in RAW_SUFFIXES:
         return b"".join(quantize(pixels[rows], 16).astype("<u2").tobytes() for rows in strips(*pixels.shape[:2]))
     return encode_png(pixels, depth, progress)
@@ -109,11 +109,12 @@ def _rgba(image: ImageFile) -> Floats:
     return as_rgba(pixels)
 
 
-def _encode_exr(pixels: Floats | Ints) -> bytes:
+def encode_exr(pixels: Floats | Ints, names: tuple[str, ...] = ()) -> bytes:
     import OpenImageIO as oiio
 
     height, width, channels = np.atleast_3d(pixels).shape
     spec = oiio.ImageSpec(width, height, channels, oiio.FLOAT)
+    spec.channelnames = names or spec.channelnames
     spec.attribute("compression", "zip")
     spec.attribute("DateTime", "")  # or the time of day goes in, and no two runs give the same bytes
     with tempfile.TemporaryDirectory() as folder:  # its Python binding writes to files only

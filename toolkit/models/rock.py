@@ -46,8 +46,9 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     def linear(name: str) -> Floats:
         return srgb_to_linear(np.array(values[name])[:3, None])
 
-    bare, gloss = stone[:3] * linear("rock_color"), 1 - (1 - values["smoothness"]) * roughness
-    occlusion, grown = mix(1, occlusion, values["occlusion_strength"]), np.zeros(1)
+    bare: Floats = stone[:3] * linear("rock_color")
+    gloss = 1 - (1 - values["smoothness"]) * roughness
+    occlusion, grown = mix(1, occlusion, values["occlusion_strength"]), saturate(0)
     if values["top_amount"] > 0:
         maps = textures.get("top_albedo", WHITE), textures.get("top_normal_map", FLAT), WHITE
         tiling = dict.fromkeys(("albedo_scale", "normal_scale"), values["top_scale"]) | {"scatter": (1, 1)}
@@ -116,61 +117,56 @@ def _triplanar(
     if is_full:
         weights = np.maximum(weights / weights.sum(0) - 0.04, 0)
     weights /= weights.sum(0)
-    strength = values["normal_strength"] / np.hypot(far, 1 - far)
-    total = np.zeros((9, normal.shape[1]))
+    strength = np.broadcast_to(values["normal_strength"] / np.hypot(far, 1 - far), weights[0].shape)
+    reach = np.array(values["scatter"])[:, None] if is_full else None
+    total, motion = np.zeros((9, normal.shape[1])), np.stack([point, ddx(point), ddy(point)])
     x, y, z = np.eye(3)[:, :, None]
-    for axis, weight, lean in zip((x, y, z), weights, normal, strict=True):
-        # The picture's own axes, for someone who faces it from outside. Floors have their top edge to the north.
-        out = axis * np.where(lean < 0, -1, 1)
-        up = np.cross(out, x, axis=0) if axis is y else y
-        right = np.cross(up, out, axis=0)
-        for size, share in ((1, 1 - far), (values["far_scale"], far)):
-            if np.any(share):
-                places = [np.stack([(v * right).sum(0), -(v * up).sum(0)]) / size for v in _with_steps(point)]
-                uv, bump_uv = (_tiled_with_steps(values, name, places) for name in ("albedo", "normal"))
-                layer = _scattered(maps, uv, bump_uv, values["scatter"] if is_full else None, strength)
-                bump = layer[4:7]
-                layer[4:7] = normal + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis
-                total += weight * share * layer
+    for axis, weight in zip((x, y, z), weights, strict=True):
+        for size, share in ((1, weight * (1 - far)), (values["far_scale"], weight * far)):
+            if not share.any():
+                continue
+            lanes = np.flatnonzero(share) if is_full else slice(None)  # a plain read needs its neighbours
+            # The picture's own axes, for someone who faces it from outside. Floors have their top edge to the north.
+            lean = (normal[:, lanes] * axis).sum(0)
+            out = axis * np.where(lean < 0, -1, 1)
+            up = np.cross(out, x, axis=0) if axis is y else y
+            right = np.cross(up, out, axis=0)
+            place = np.stack([(motion[..., lanes] * way).sum(1) for way in (right, -up)], 1) / size
+            uv, bump_uv = (_tiled_with_steps(values, name, place) for name in ("albedo", "normal"))
+            layer = _scattered(maps, uv, bump_uv, reach, strength[lanes])
+            bump = layer[4:7]
+            layer[4:7] = normal[:, lanes] + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis
+            total[:, lanes] += share[lanes] * layer
     return total[:4], normalize(total[4:7]), total[7:]
 
 
-def _with_steps(point: Floats) -> list[Floats]:
-    return [point, ddx(point), ddy(point)]
-
-
-def _tiled_with_steps(values: Values, map_name: str, places: list[Floats]) -> list[Floats]:
+def _tiled_with_steps(values: Values, map_name: str, place: Floats) -> Floats:
+    """A place and its changes to the next pixels, (3, 2, lanes), on a map."""
     scale = np.array(values[f"{map_name}_scale"])[:, None]
-    return [tiled(values, map_name, places[0]), places[1] * scale, places[2] * scale]
+    return np.stack([tiled(values, map_name, place[0]), *place[1:] * scale])
 
 
-def _scattered(
-    maps: Sequence[Texture],
-    uv: list[Floats],
-    bump_uv: list[Floats],
-    reach: Sequence[float] | None,
-    strength: Floats | float,
-) -> Floats:
+def _scattered(maps: Sequence[Texture], uv: Floats, bump_uv: Floats, reach: Floats | None, strength: Floats) -> Floats:
     """Colour, height, bump, occlusion and roughness, (9, lanes). With no `reach`, the maps are read plainly."""
 
     def read(shift: Floats | float, lanes: Bools | slice) -> Floats:
         color, bump, orm = (
-            sample(map, (at + shift)[:, lanes], gradient_lod(map, *steps)[lanes] if reach else None)
-            for map, (at, *steps) in zip(maps, (uv, bump_uv, uv), strict=True)
+            sample(map, at + shift, None if reach is None else gradient_lod(map, across, down))
+            for map, (at, across, down) in zip(maps, (x[..., lanes] for x in (uv, bump_uv, uv)), strict=True)
         )
-        return np.vstack([color, unpack_normal(bump, np.broadcast_to(strength, len(uv[0][0]))[lanes], least_z=0.1), orm[:2]])
+        return np.vstack([color, unpack_normal(bump, strength[lanes], least_z=0.1), orm[:2]])
 
     if reach is None:
         return read(0, slice(None))
-    grid = 0.75 * uv[0] + 0.07 * np.sin(3.7 * uv[0][::-1])
+    grid = 0.75 * uv[0] + 0.07 * np.sin(3.7 * uv[0, ::-1])
     # How far each point is inside its cell, in each of the two grids.
     depths = [np.abs(place - np.rint(place)).min(0) for place in (grid, grid + 0.5)]
     second = smoothstep(0.38, 0.62, depths[1] / np.maximum(depths[0] + depths[1], 0.001))
     total = np.zeros((10, grid.shape[1]))
     for share, start in ((1 - second, 0), (second, 97.5)):
-        lanes = share > 0
-        copy = read(np.array(reach)[:, None] * snow_look.chances(np.floor(grid + start))[:2], lanes)
-        total[:, lanes] += share[lanes] * 256 ** copy[3] * np.vstack([copy, np.ones_like(copy[:1])])
+        if (lanes := share > 0).any():
+            copy = read(reach * snow_look.chances(np.floor(grid[:, lanes] + start))[:2], lanes)
+            total[:, lanes] += share[lanes] * 256 ** copy[3] * np.vstack([copy, np.ones_like(copy[:1])])
     return np.asarray(total[:9] / total[9])
 
 

@@ -44,7 +44,7 @@ def _parts(preset: Preset, image: Map) -> Parts:
         return {"color": color, **heights}
     color = given.get("color", made) if made or image.layer == "top" else None
     if image.kind == "orm":
-        parts = {part: given[part] for part in ("occlusion", "roughness") if part in given}
+        parts: Parts = {part: given[part] for part in ("occlusion", "roughness") if part in given}
         if own or not color:
             return parts | ({"orm": own} if own else {})
         parts |= {} if "occlusion" in given else _heights(given, color)

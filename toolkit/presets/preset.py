@@ -199,7 +199,7 @@ def _textures(effect: Effect, given: Mapping[str, Given], values: Values) -> dic
 def layer_tables(effect: Effect, layer: str) -> dict[str, str]:
     """The names of a layer's tables of images, by the part that each plays: color, normal, orm, or one of FIELDS."""
     maps = [image for image in effect.maps if image.layer == layer]
-    parts = {image.kind: image.name for image in maps[::-1] if image.is_albedo or image.kind in ("normal", "orm")}
+    parts = {str(image.kind): image.name for image in maps[::-1] if image.is_albedo or image.kind in ("normal", "orm")}
     fields = texture_tables(effect).keys() - {image.name for image in effect.maps}
     return {**parts, **{part: name for part, name in FIELDS[layer].items() if name in fields}}
 

@@ -25,7 +25,7 @@ from toolkit.words import one_line
 
 HEADER = ("description", "extend", "effect", "style", "backdrop")
 MAX_DESCRIPTION = 500
-# For each layer, the tables of single fields that its maps are made from. The layer's own name is its generator's table.
+# For each layer, the tables of single fields that its maps are made from. Its generator's table has its own name.
 FIELDS = {"stone": {name: name for name in ("height", "roughness", "occlusion")}, "top": {"height": "top_height"}}
 
 

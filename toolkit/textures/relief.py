@@ -21,12 +21,12 @@ def height_from_brightness(light: Floats) -> Floats:
 
 
 def height_from_normals(normals: Floats) -> Floats:
-    """The heights whose slopes fit the normal map best, less the broadest swells, which hold most of the error."""
+    """The heights whose slopes fit the normal map best. The broadest swells, which hold most error, are damped."""
     down, across = _cycles(normals.shape[:2])
     depth = np.maximum(2 * normals[..., 2] - 1, STEEPEST) if normals[..., 2].any() else 1  # a map may lack its blue
     waves = np.fft.rfft2((1 - 2 * normals[..., 0]) / depth) * across
     waves += np.fft.rfft2((2 * normals[..., 1] - 1) / depth) * down
-    waves *= -1j / (down**2 + across**2 + 4)
+    waves *= -1j / (down**2 + across**2 + 1)
     return _spread(np.fft.irfft2(waves, normals.shape[:2]))
 
 

@@ -62,6 +62,14 @@ def stretched(field: Floats, shape: tuple[int, ...]) -> Floats:
     return field
 
 
+def resized_tile(pixels: Floats, shape: tuple[int, ...]) -> Floats:
+    """(height, width, channels) at another size: averaged where it shrinks, and wrapping where it grows."""
+    if pixels.shape[:2] == shape:
+        return pixels
+    smaller = tuple(map(min, pixels.shape, shape))
+    return saturate(np.dstack([stretched(resampled(plane, smaller), shape) for plane in np.moveaxis(pixels, 2, 0)]))
+
+
 def resampled(field: Floats, shape: tuple[int, ...]) -> Floats:
     """At another size, with edges that end."""
     from PIL import Image

@@ -32,7 +32,6 @@ from toolkit.verify.compare import Drawing
 from toolkit.verify.trials import Trial
 
 
-
 def draw_reference(effect: Effect, trial: Trial) -> Drawing:
     program = reference_program(effect, effect.constants(trial.values))
     uniforms: dict[str, Value] = {
@@ -150,5 +149,5 @@ def _surface(effect: Effect, program: tree.Program, uniforms: dict[str, Value], 
         tangent = normalize(basis @ mesh.tangents[:, :3].T)
         binormal = np.cross(normal, tangent, axis=0) * mesh.tangents[:, 3] * np.sign(np.linalg.det(basis))
         out["normal"] = (out["bump"][:, None] * [*map(fragments.interpolate, (tangent, binormal)), smooth]).sum(0)
-    parts = (out.get(name, 0.0) for name in ("albedo", "normal", "smoothness", "metallic", "emission"))
+    parts = out["albedo"], out["normal"], out["smoothness"], out["metallic"], out.get("emission", 0.0)
     return surface(fragments, fragments.interpolate(lifted), *parts, occlusion=out.get("occlusion", 1.0))

@@ -114,7 +114,7 @@ def _urp(
     )
     glow, occlusion = _linear(emission, forward), result.written["lit_occlusion"]
     fragments = fragments.without(result.discarded)
-    finish = (smoothness, metallic, 0.0, color[3]) if scene.level else (smoothness, metallic, glow, None)
+    finish = smoothness, metallic, 0.0 if scene.level else glow, color[3] if scene.level else None
     lit = surface(fragments, FLIP_X * position, _linear(color, forward), FLIP_X * normal, *finish, occlusion)
 
     drawn = {"": lit}

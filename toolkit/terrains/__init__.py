@@ -1,0 +1,1 @@
+"""Files for the terrain tools Terrain3D and HTerrain."""
