@@ -24,6 +24,7 @@ SIDE = 4096
 COUNT = """extends SceneTree
 func _initialize():
 	var kept := []
+	await create_timer(2.0).timeout  # until what starting took is freed
 	for path in OS.get_cmdline_user_args():
 		await process_frame
 		await process_frame

@@ -20,6 +20,7 @@ from toolkit.raster.scenes import CanvasScene, Surface
 from toolkit.shapes.boulders import boulder
 from toolkit.targets.unity.imports import imported_texture, read_import
 from toolkit.targets.unity.materials import read_material
+from toolkit.textures.sampling import FLAT, WHITE
 
 GL_SRGB8_ALPHA8 = 0x8C43
 FLIP_X = (-1.0, 1, 1)
@@ -31,7 +32,8 @@ struct Parts { float4 albedo : SV_Target0; float4 normal : SV_Target1; float4 po
 Parts surface_frag(Varyings input) {
     Pixel pixel = shade_pixel(input);
     float4 albedo = float4(pixel.surface.albedo, pixel.surface.smoothness);
-    Parts parts = {albedo, float4(pixel.normal, pixel.surface.metallic), float4(input.positionWS, 1.0)};
+    float4 position = float4(input.positionWS, 1.0 + OCCLUDED);
+    Parts parts = {albedo, float4(pixel.normal, pixel.surface.metallic), position};
     return parts;
 }
 """
@@ -95,7 +97,9 @@ def draw_water(gl, folder, scenes, includes, scratch):
 def draw_rock(gl, folder, scenes, includes, scratch):
     """For each scene, the surface that URP's forward pass would light, in a Linear project."""
     shader, material = shader_of(folder), read_material(folder / f"{folder.name}.mat")
-    program = _program(gl, shader.passes[0], includes, material.keywords, scratch, SURFACE_STAGE)
+    occluded = "(1.0 - pixel.surface.occlusion)" if "_OrmMap" in shader.lab.properties else "0.0"
+    stage = SURFACE_STAGE.replace("OCCLUDED", occluded)
+    program = _program(gl, shader.passes[0], includes, material.keywords, scratch, stage)
     textures, numbers = _textures(gl, folder, linear=True), dict(material.numbers)
     for name in (name for name, each in shader.lab.properties.items() if each.kind == "color"):
         numbers[name] = (*srgb_to_linear(np.array(numbers[name][:3])), numbers[name][3])
@@ -112,7 +116,7 @@ def draw_rock(gl, folder, scenes, includes, scratch):
         _draw(gl, program, _streams(scene.mesh), scene_triangles(scene))
         albedo, normal, position = (_pixels(target, np.float32) for target in targets)
         vectors = position[..., :3] * FLIP_X, albedo[..., :3], normal[..., :3] * FLIP_X
-        yield Surface(position[..., 3] > 0, *vectors, albedo[..., 3], normal[..., 3])
+        yield Surface(position[..., 3] > 0, *vectors, albedo[..., 3], normal[..., 3], occluded=position[..., 3] - 1)
 
 
 def _streams(mesh):
@@ -154,7 +158,7 @@ def _textures(gl, folder, linear):
     textures = {}
     for image in open_preset(folder.name).effect.maps:
         file = folder / f"{image.name}.png"
-        levels = [np.ones((4, 1, 1))]
+        levels = (FLAT if image.kind == "normal" else WHITE).levels
         if file.exists():
             levels = imported_texture(read_image(file), read_import(file), image).texture.levels
         storage = GL_SRGB8_ALPHA8 if linear and image.kind == "color" else None

@@ -30,15 +30,18 @@ vec3 snow_normal(vec3 normal, vec2 slope, float bumps, float lip) {
 	return normalize(normal + tilt - normal * dot(normal, tilt));
 }
 
-// Whole numbers below 251, scrambled. Floats hold every step exactly, so that all GPUs agree.
+vec3 snow_wrapped(vec3 x) {
+	return x - 251.0 * floor((x + 0.5) / 251.0);
+}
+
+// Whole numbers below 251, scrambled. Every step stays small enough for floats to be exact, so that all GPUs agree.
 vec3 snow_scrambled(vec3 x) {
-	vec3 grown = (x * 47.0 + 19.0) * x + 7.0;
-	return grown - 251.0 * floor((grown + 0.5) / 251.0);
+	return snow_wrapped(snow_wrapped(x * 47.0 + 19.0) * x + 7.0);
 }
 
 // Three random numbers from 0 to 1 for a cell of a grid.
 vec3 snow_chance(vec2 cell) {
-	vec2 wrapped = cell - 251.0 * floor((cell + 0.5) / 251.0);
+	vec3 wrapped = snow_wrapped(cell.xyy);
 	return snow_scrambled(snow_scrambled(wrapped.x + vec3(0.0, 17.0, 41.0)) + wrapped.y) / 251.0;
 }
 

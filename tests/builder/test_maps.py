@@ -40,13 +40,15 @@ def test_generated_maps_are_those_of_the_texture_commands(maps):
     assert np.array_equal(made["albedo"], np.dstack([stone.albedo, stone.height]))
     assert np.array_equal(made["normal_map"], stone.normal)
     assert np.array_equal(made["snow_noise"], make_noise(Noise("value", (16, 16), 2, 2, seed=7)))
-    assert made.keys() == {"albedo", "normal_map", "snow_noise"}
+    assert made.keys() == {"albedo", "normal_map", "orm_map", "snow_noise"}
     assert maps(style="classic")["albedo"].shape == (16, 16, 3)
 
 
 def test_a_users_alpha_leaks_into_nothing(maps):
     made = maps(albedo={"image": PICTURE}, normal_map={"image": PICTURE}, snow_noise={"image": PICTURE[..., [0, 3]]})
-    assert made["albedo"] == pytest.approx(np.dstack([PICTURE[..., :3], np.full((6, 10), 0.5)]))
+    opaque = maps(albedo={"image": PICTURE[..., :3]}, normal_map={"image": PICTURE[..., :3]})
+    assert made["albedo"][..., :3] == pytest.approx(PICTURE[..., :3])
+    assert all(np.array_equal(made[name], opaque[name]) for name in ("albedo", "orm_map"))
     assert made["normal_map"] == pytest.approx(PICTURE[..., :3])
     assert made["snow_noise"] == pytest.approx(PICTURE[..., 0])
 
@@ -86,6 +88,7 @@ def test_every_shipped_image_is_an_8_bit_png(maps, shaderkit):
     assert {path.name: (Image.open(path).mode, path.read_bytes()[24]) for path in Path("out/crag").glob("*.png")} == {
         "albedo.png": ("RGBA", 8),
         "normal_map.png": ("RGB", 8),
+        "orm_map.png": ("RGB", 8),
         "snow_noise.png": ("L", 8),
         "snow_mask.png": ("L", 8),
     }

@@ -44,7 +44,7 @@ def test_rock_is_finite_and_within_0_to_1_at_every_end_of_every_slider(built):
     for changes in slider_ends(effect):
         surface = draw(changes)
         assert surface.covered.any() and np.isfinite(surface.position).all(), changes
-        for output in (surface.albedo, surface.smoothness, surface.metallic):
+        for output in (surface.albedo, surface.smoothness, surface.metallic, np.asarray(surface.occluded)):
             assert output.min() >= -1e-6 and output.max() <= 1 + 1e-6, changes
         assert np.linalg.norm(surface.normal[surface.covered], axis=-1) == pytest.approx(1, abs=1e-4), changes
 
@@ -54,23 +54,27 @@ def test_water_is_finite_at_every_end_of_every_slider(built):
     assert [changes for changes in slider_ends(effect) if not np.isfinite(draw(changes)).all()] == []
 
 
-@pytest.mark.parametrize(
-    ("preset", "changes", "count"),
-    [
-        ("lake", {}, 6),
-        ("water-classic", {}, 4),
-        ("rock-classic", {}, 6),
-        ("snowy-rock", {"snow": False, "mask": "uv"}, 6),
-        ("snowy-rock", {}, 9),
-        ("snowy-rock", {"mask": "vertex"}, 9),
-        ("snowy-rock", {"mask": "uv"}, 10),
-        ("snowy-rock", {"mask": "above"}, 10),
-        ("snowy-rock", {"mask": "uv2"}, 10),
-    ],
-)
-def test_only_the_features_that_are_on_read_textures(built, monkeypatch, preset, changes, count):
-    _, draw = drawing(built(preset))
-    reads, sample = [], lookups.sample
-    monkeypatch.setattr(lookups, "sample", lambda *arguments: reads.append(1) or sample(*arguments))
-    draw(changes)
-    assert len(reads) == count
+@pytest.mark.parametrize(("preset", "count"), [("lake", 6), ("water-classic", 4), ("rock-classic", 6)])
+def test_each_effect_reads_so_many_textures(built, monkeypatch, preset, count):
+    assert len(reads(monkeypatch, built(preset), {})) == count
+
+
+def reads(monkeypatch, folder, changes):
+    """The number of pixels that make each read."""
+    lanes, sample = [], lookups.sample
+    with monkeypatch.context() as patch:
+        patch.setattr(lookups, "sample", lambda map, uv, *lod: lanes.append(uv.shape[1]) or sample(map, uv, *lod))
+        drawing(folder)[1](changes)
+    return lanes
+
+
+def test_rock_reads_only_the_projections_that_show_and_the_features_that_are_on(built, monkeypatch):
+    def count(changes, **settings):
+        lanes = reads(monkeypatch, built("snowy-rock", **settings), changes)
+        return sum(max(lanes) if each == 1 else each for each in lanes) / max(lanes)  # 1 is the same for all
+
+    bare = count({"snow": False, "mask": "uv"})
+    masks = {mask: count({"mask": mask}) - bare for mask in ("none", "vertex", "uv", "above", "uv2")}
+    assert masks == pytest.approx({"none": 3, "vertex": 3, "uv": 4, "above": 4, "uv2": 4})
+    cheap = count({}, quality="cheap")
+    assert cheap < count({"scatter": (0, 0)}) < bare + 3 < min(count({"top_amount": 0.5}), 12)

@@ -31,7 +31,7 @@ def gl():
         ("water-classic", "unity-urp", {}),
         ("snowy-rock", "unity-urp", {}),
         ("snowy-rock", "unity-urp", {"space": "object", "snow_direction": (0.5, 1, -0.3), "metallic": 0.6}),
-        ("snowy-rock", "unity-urp", {"snow": False}),
+        ("snowy-rock", "unity-urp", {"snow": False, "top_amount": 0.5, "far_distance": 1}),
         ("rock-classic", "unity-urp", {}),
     ],
     ids=str,

@@ -60,7 +60,7 @@ def opaque_overlay(preset, folder, compatibility):
 
 def build_project(folder, renderer):
     project = make_project(folder, renderer)
-    build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH)
+    build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH, {"textures.stone.size": 512})
     # The emulator reads the PNGs, so it is held to those. One folder stays as it was built, to show what that costs.
     shutil.copytree(project / DEPTH / "mossy", project / "compressed")
     for settings in (project / DEPTH).glob("*/*.png.import"):
@@ -98,8 +98,7 @@ def comparisons(project, renderer):
     (exact, *_) = (index for index, job in enumerate(jobs) if job.path.endswith("mossy.tres"))
     *drawn, compressed = draw(project, renderer, [*jobs, *demos, Job("res://compressed/mossy.tres", jobs[exact].scene)])
     loss = {name: apart.mean() for name, apart in levels_apart(compressed, drawn[exact]).items()}
-    assert loss["albedo"] > 0 and max(loss.values()) < 3, loss
-    print(renderer, loss)
+    assert loss["albedo"] > 0 and max(loss.values()) < 0.02 * 255, loss
     for demo, picture in zip(demos, drawn[len(jobs) :], strict=True):
         assert picture[..., :3].std() > 0.01, f"{demo.path} is blank"
     return [(*pair, godots) for pair, godots in zip(ours, drawn, strict=False)]

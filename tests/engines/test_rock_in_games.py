@@ -37,9 +37,9 @@ func _ready():
 """
 # White snow on black stone under even white light, so that a pixel shows its cover.
 COVER = {"rock_color": "#000000", "snow_color": "#ffffff", "textures.stone.size": 32, "snow_amount": 0.45}
-COVER |= {"shade_color": "#ffffff", "snow_sparkle": 0}
+COVER |= {"shade_color": "#ffffff", "snow_sparkle": 0, "occlusion_strength": 0}
 HALF_SHELTERED = {"rock_color": (0, 0, 0, 1), "snow_color": (1, 1, 1, 1), "snow_amount": 1, "mask": 1}
-HALF_SHELTERED |= {"snow_mask": Texture(np.full((1, 1, 4), 0.5, np.float32))}
+HALF_SHELTERED |= {"snow_mask": Texture(np.full((1, 1, 4), 0.5, np.float32)), "occlusion_strength": 0}
 DECK_SIZE, DECK_PLACE = (12, 0.3, 3), placed(0.3, 0.1, at=(1, 3, -1))
 
 

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.engine
 SIZE = 400, 300
 # White snow on black stone under even white light, so that a pixel shows its cover.
 PLAIN = {"rock_color": "#000000", "snow_color": "#ffffff", "snow_depth": 0, "textures.stone.size": 32}
-PLAIN |= {"shade_color": "#ffffff", "snow_sparkle": 0}
+PLAIN |= {"shade_color": "#ffffff", "snow_sparkle": 0, "occlusion_strength": 0}
 ROOF = moved(slab(), (-1, 0, 1))  # lopsided, so that no flip or turn of a mask can pass
 BAKES = {
     "uv": {"bake.mesh": "floor.glb", "bake.size": 128},

@@ -27,7 +27,14 @@ def test_every_uniform_is_grouped_ranged_and_described_for_the_inspector(built):
     text = (built("snowy-rock") / "snowy-rock.gdshader").read_text()
     described = re.findall(r"^/\*\* .+\. \*/\nuniform \w+ (\w+)", text, re.MULTILINE)
     assert described == [row.name for row in (*ROCK.stored("godot4"), *ROCK.maps)]
-    assert re.findall(r"group_uniforms (\w+);", text) == ["Stone", "Snowfall", "Shelter", "Textures"]
+    assert re.findall(r"group_uniforms (\w+);", text) == [
+        "Stone",
+        "Variety",
+        "Top_layer",
+        "Snowfall",
+        "Shelter",
+        "Textures",
+    ]
     assert not re.search(r"uniform (float|int) \w+ =", text)
 
 
@@ -68,7 +75,7 @@ def test_an_update_mends_the_links_of_a_folder_that_was_moved_outside_the_editor
         (".tres", "^", "\ufeff", "starts with a byte-order mark"),
         (".import", "mipmaps/generate=true", "mipmaps/generate=false", "needs mipmaps/generate=true"),
         (".gdshader", "albedo : source_color, ", "albedo : ", "Add source_color"),
-        (".gdshader", "hint_normal, repeat_enable", "hint_normal, repeat_disable", "the hint repeat_enable"),
+        (".gdshader", "white, repeat_enable", "white, repeat_disable", "the hint repeat_enable"),
     ],
 )
 def test_wrong_wiring_is_found_at_its_line(exported, edit, suffix, pattern, new, message):

@@ -1,5 +1,7 @@
 """Mistakes in the passes and variants of the URP rock that are not its lit picture."""
 
+import shutil
+
 import pytest
 
 from toolkit.errors import Status
@@ -9,8 +11,9 @@ LAST_VERTEX = r"world_position\(input, (skinned .*), UNITY_PREV_MATRIX_M\)"
 
 
 @pytest.fixture
-def folder(exported):
-    return exported("snowy-rock", "unity-urp")
+def folder(built, tmp_path):
+    """The passes are the same at either quality, and the cheap one is quicker to run."""
+    return shutil.copytree(built("snowy-rock", "unity-urp", quality="cheap"), tmp_path / "snowy-rock")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ PARTS = {"color": "colour", "normal": "normals"}
 
 
 @dataclass(frozen=True)
-class Member:
+class Zipped:
     """A file in a zip. No more is ever read from it than the size that it declares."""
 
     archive: zipfile.ZipFile
@@ -62,7 +62,7 @@ def scanned(source: Path, base: Preset, layer: str, store: Path, project: Path) 
                 files = _images(source, archive)
                 chosen = {part: one for part, one in _chosen(source, files).items() if part in tables}
                 used = {one.file: files[one.file] for one in chosen.values()}
-                if sum(one.entry.file_size for one in used.values() if isinstance(one, Member)) > MOST_BYTES:
+                if sum(one.entry.file_size for one in used.values() if isinstance(one, Zipped)) > MOST_BYTES:
                     cause = f"its maps unpack to more than {MOST_BYTES >> 30} GB."
                     raise ShaderkitError(cause, "Take a smaller size.", source)
                 paths = _stored(used, store, project, undo)
@@ -91,21 +91,22 @@ def _opened(source: Path) -> Iterator[zipfile.ZipFile | None]:
         raise ShaderkitError("is not a folder, a zip or an image.", f"Images end in {', '.join(BEST_FIRST)}.", source)
 
 
-def _images(source: Path, archive: zipfile.ZipFile | None) -> dict[PurePosixPath, Path | Member]:
+def _images(source: Path, archive: zipfile.ZipFile | None) -> dict[PurePosixPath, Path | Zipped]:
     """By their names within the source."""
-    listed: Iterator[tuple[str, Path | Member]]
+    listed: Iterator[tuple[str, Path | Zipped]]
     if archive:
         entries = (entry for entry in archive.infolist() if not entry.is_dir())
-        listed = ((entry.filename.replace("\\", "/"), Member(archive, entry)) for entry in entries)
+        listed = ((entry.filename.replace("\\", "/"), Zipped(archive, entry)) for entry in entries)
     elif source.is_dir():
         paths = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
         listed = ((path.relative_to(source).as_posix(), path) for path in paths)
     else:
         beside = filter(_is_image, (PurePosixPath(path.name) for path in source.parent.iterdir()))
         return {name: source.with_name(name.name) for name in same_set(PurePosixPath(source.name), beside)}
-    if len(found := [*islice(listed, MOST_FILES + 1)]) > MOST_FILES:
+    found: list[tuple[str, Path | Zipped]] = list(islice(listed, MOST_FILES + 1))
+    if len(found) > MOST_FILES:
         raise ShaderkitError(f"holds more than {MOST_FILES:,} files.", "Name the folder of one set.", source)
-    places: dict[PurePosixPath, Path | Member] = {PurePosixPath(name): place for name, place in found}
+    places = {PurePosixPath(name): place for name, place in found}
     return {name: places[name] for name in sorted(places) if _is_image(name)}
 
 
@@ -124,7 +125,7 @@ def _chosen(source: Path, files: Collection[PurePosixPath]) -> dict[str, NamedMa
 
 
 def _stored(
-    files: dict[PurePosixPath, Path | Member], store: Path, project: Path, undo: ExitStack
+    files: dict[PurePosixPath, Path | Zipped], store: Path, project: Path, undo: ExitStack
 ) -> dict[PurePosixPath, Path]:
     """Where each file lies for the preset. Only plain characters of a name's last part count, so none can climb out."""
     paths = {}

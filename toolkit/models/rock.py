@@ -81,7 +81,7 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
         normal=mix(bumped, snow_look.tilted(normal, slope, bumps, lip), cover * values["snow_fill"]),
         smoothness=mix(mix(gloss, 0.6, damp), values["snow_smoothness"], cover),
         metallic=values["metallic"] * (1 - grown) * (1 - cover),
-        occlusion=mix(occlusion, 1, cover * values["snow_fill"]),
+        occlusion=mix(occlusion, 1, cover),
     )
 
 
@@ -114,18 +114,17 @@ def _triplanar(
 ) -> tuple[Floats, Floats, Floats]:
     """A layer's colour and height, (4, lanes), its bumped normal, and its occlusion and roughness."""
     weights, is_full = np.maximum(np.abs(normal) - values["blend"], 0) ** 4, values["quality"] == "full"
-    if is_full:
-        weights = np.maximum(weights / weights.sum(0) - 0.04, 0)
+    weights = np.maximum(weights / weights.sum(0) - (0.04 if is_full else 0.15), 0)
     weights /= weights.sum(0)
     strength = np.broadcast_to(values["normal_strength"] / np.hypot(far, 1 - far), weights[0].shape)
-    reach = np.array(values["scatter"])[:, None] if is_full else None
+    reach = np.array(values["scatter"])[:, None] * is_full
     total, motion = np.zeros((9, normal.shape[1])), np.stack([point, ddx(point), ddy(point)])
     x, y, z = np.eye(3)[:, :, None]
     for axis, weight in zip((x, y, z), weights, strict=True):
         for size, share in ((1, weight * (1 - far)), (values["far_scale"], weight * far)):
             if not share.any():
                 continue
-            lanes = np.flatnonzero(share) if is_full else slice(None)  # a plain read needs its neighbours
+            lanes = np.flatnonzero(share)
             # The picture's own axes, for someone who faces it from outside. Floors have their top edge to the north.
             lean = (normal[:, lanes] * axis).sum(0)
             out = axis * np.where(lean < 0, -1, 1)
@@ -146,18 +145,16 @@ def _tiled_with_steps(values: Values, map_name: str, place: Floats) -> Floats:
     return np.stack([tiled(values, map_name, place[0]), *place[1:] * scale])
 
 
-def _scattered(maps: Sequence[Texture], uv: Floats, bump_uv: Floats, reach: Floats | None, strength: Floats) -> Floats:
-    """Colour, height, bump, occlusion and roughness, (9, lanes). With no `reach`, the maps are read plainly."""
+def _scattered(maps: Sequence[Texture], uv: Floats, bump_uv: Floats, reach: Floats, strength: Floats) -> Floats:
+    """Colour, height, bump, occlusion and roughness, (9, lanes)."""
 
-    def read(shift: Floats | float, lanes: Bools | slice) -> Floats:
+    def read(shift: Floats, lanes: Bools) -> Floats:
         color, bump, orm = (
-            sample(map, at + shift, None if reach is None else gradient_lod(map, across, down))
+            sample(map, at + shift, gradient_lod(map, across, down))
             for map, (at, across, down) in zip(maps, (x[..., lanes] for x in (uv, bump_uv, uv)), strict=True)
         )
         return np.vstack([color, unpack_normal(bump, strength[lanes], least_z=0.1), orm[:2]])
 
-    if reach is None:
-        return read(0, slice(None))
     grid = 0.75 * uv[0] + 0.07 * np.sin(3.7 * uv[0, ::-1])
     # How far each point is inside its cell, in each of the two grids.
     depths = [np.abs(place - np.rint(place)).min(0) for place in (grid, grid + 0.5)]

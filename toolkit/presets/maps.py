@@ -1,5 +1,6 @@
 """The pixels of a preset's maps: generated, read from the user's own images, or derived from those."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -86,7 +87,7 @@ class Studio:
             case "color", {"color": color}:
                 return self._colors(color)[..., :3]
             case "normal", {"normal": Image() as own}:
-                return _normals(own)
+                return _picture(own, _normals)
             case "normal", {"generated": recipe}:
                 return self._generated(recipe).normal
             case "normal", {"height": Image() as own}:
@@ -115,12 +116,12 @@ class Studio:
             case {"height": Image() as own}:
                 return _fitted(own, _relief(_read(own)))
             case {"alpha": Image() as own}:
-                alpha = _color(own)[..., 3].copy()
+                alpha = _fitted(own, _color(own)[..., 3].copy())
                 return self.heights({"photo": own}) if never_flat and not np.ptp(alpha) else alpha
             case {"bumps": Image() as own}:
-                return relief.height_from_normals(_normals(own))
+                return relief.height_from_tilts(*(_fitted(own, tilt) for tilt in _tilts(own)))
             case {"photo": Image() as own}:
-                return relief.height_from_brightness(relief.brightness(_color(own)))
+                return relief.height_from_brightness(self._brightness(own))
         return self._generated(parts["generated"]).height
 
     def _orm(self, parts: Parts) -> Floats:
@@ -131,7 +132,7 @@ class Studio:
                 field = _in_range(_read(own if part in parts else replace(own, channel=channel)))
                 fields[part] = _fitted(own, 1 - field if own.invert else field)
             elif part == "roughness" and "tones" in parts:
-                fields[part] = relief.roughness_from_brightness(relief.brightness(self._colors(parts["tones"])))
+                fields[part] = relief.roughness_from_brightness(self._brightness(parts["tones"]))
             elif part == "occlusion" and parts.keys() - {"roughness"}:
                 fields[part] = relief.occlusion_from_height(self.heights(parts, never_flat=True))
         shape = max((field.shape for field in fields.values()), key=np.prod)
@@ -141,7 +142,12 @@ class Studio:
         return pixels
 
     def _colors(self, source: Recipe) -> Floats:
-        return _color(source) if isinstance(source, Image) else self._generated(source).albedo
+        return _picture(source, _color) if isinstance(source, Image) else self._generated(source).albedo
+
+    def _brightness(self, source: Recipe) -> Floats:
+        if isinstance(source, Image):
+            return _fitted(source, relief.brightness(_color(source)))
+        return relief.brightness(self._generated(source).albedo)
 
     def _capped(self, side: int, longest: int) -> int:
         return max(1, side * min(self._limit or longest, longest) // longest)
@@ -154,12 +160,18 @@ class Studio:
         return self._made[recipe]
 
 
-def _fitted(image: Image, pixels: Floats) -> Floats:
+def _fitted(image: Image, field: Floats) -> Floats:
+    return tileable(field) if image.make_tileable else field
+
+
+def _picture(image: Image, read: Callable[[Image], Floats]) -> Floats:
+    """It reads the image itself, so that a large one can be let go before its channels are reworked."""
     if not image.make_tileable:
-        return pixels
-    if pixels.ndim == 2:
-        return tileable(pixels)
-    return np.dstack([tileable(pixels[..., channel]) for channel in range(pixels.shape[2])])
+        return read(image)
+    planes = [plane.copy() for plane in np.moveaxis(read(image), 2, 0)]
+    for index in range(len(planes)):
+        planes[index] = tileable(planes[index])
+    return np.dstack(planes)
 
 
 def _color(image: Image) -> Floats:
@@ -167,7 +179,7 @@ def _color(image: Image) -> Floats:
     pixels = read_upright(image.image)
     if image.image.suffix.lower() == ".exr":  # which is linear light
         fill_rows(pixels[..., :3], lambda rows: linear_to_srgb(pixels[rows, :, :3]))
-    return _fitted(image, pixels.clip(0, 1, out=pixels))
+    return pixels.clip(0, 1, out=pixels)
 
 
 def _normals(image: Image) -> Floats:
@@ -177,7 +189,11 @@ def _normals(image: Image) -> Floats:
         pixels += 0.5
     if image.green == "down":
         pixels[..., 1] = 1 - pixels[..., 1]
-    return _fitted(image, pixels.clip(0, 1, out=pixels))
+    return pixels.clip(0, 1, out=pixels)
+
+
+def _tilts(image: Image) -> list[Floats]:
+    return [plane.copy() for plane in np.moveaxis(_normals(image), 2, 0)[:2]]
 
 
 def _read(image: Image) -> Heights:

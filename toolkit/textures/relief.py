@@ -20,14 +20,14 @@ def height_from_brightness(light: Floats) -> Floats:
     return _spread(_filtered(light, gain))
 
 
-def height_from_normals(normals: Floats) -> Floats:
-    """The heights whose slopes fit the normal map best. The broadest swells, which hold most error, are damped."""
-    down, across = _cycles(normals.shape[:2])
-    depth = np.maximum(2 * normals[..., 2] - 1, STEEPEST) if normals[..., 2].any() else 1  # a map may lack its blue
-    waves = np.fft.rfft2((1 - 2 * normals[..., 0]) / depth) * across
-    waves += np.fft.rfft2((2 * normals[..., 1] - 1) / depth) * down
+def height_from_tilts(red: Floats, green: Floats) -> Floats:
+    """The heights whose slopes fit a normal map best. The broadest swells, which hold most error, are damped."""
+    down, across = _cycles(red.shape)
+    depth = np.sqrt(np.maximum(1 - (2 * red - 1) ** 2 - (2 * green - 1) ** 2, STEEPEST**2))
+    waves = np.fft.rfft2((1 - 2 * red) / depth) * across
+    waves += np.fft.rfft2((2 * green - 1) / depth) * down
     waves *= -1j / (down**2 + across**2 + 1)
-    return _spread(np.fft.irfft2(waves, normals.shape[:2]))
+    return _spread(np.fft.irfft2(waves, red.shape))
 
 
 def fitting_depth(height: Floats) -> float:

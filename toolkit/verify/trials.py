@@ -256,4 +256,5 @@ def _spatial_scene(roles: Values, shot: int, aimed: bool, span: float) -> Spatia
     transform = probes.placement(centre, np.zeros(3), scale) @ child
     fov = CLOSE_UP if "fine" in roles and shot == 6 else SpatialScene.fov
     time = CANVAS_SHOTS[shot % len(CANVAS_SHOTS)][3]
-    return SpatialScene(probes.mesh(), transform, camera, SPATIAL_SIZE, fov, time=time)
+    near = span * SpatialScene.near  # or, far from the origin, rounding decides which of two surfaces is in front
+    return SpatialScene(probes.mesh(), transform, camera, SPATIAL_SIZE, fov, near, time=time)

@@ -31,39 +31,31 @@ float shelter(Fragment fragment) {
 	return reached;
 }
 
-// Tilings are a scale, then an offset.
+// Three projections, each at the usual size and at the far one. Only those that show are read.
+// A tiling is a scale, then an offset.
 Layer read_layer(sampler2D colors, sampler2D bumps, Spot spot, vec4 tiling, vec4 bump_tiling, vec2 reach) {
 	Planes planes = project_on_planes(spot.position, spot.normal, blend);
+	vec3 weights = max(planes.weight - (quality == 0 ? 0.04 : 0.15), 0.0);
+	weights /= weights.x + weights.y + weights.z;
+	float strength = normal_strength / length(vec2(spot.far, 1.0 - spot.far)); // or two sizes would partly cancel
+
 	Layer layer = no_layer();
-	if (quality == 1) {
-		layer.color = triplanar_color(colors, planes, tiling.xy, tiling.zw);
-		layer.normal = triplanar_normal(bumps, planes, spot.normal, bump_tiling.xy, bump_tiling.zw, normal_strength);
-		layer.finish = planes.weight.x * texture(orm_map, (planes.x - tiling.zw) * tiling.xy).rg
-			+ planes.weight.y * texture(orm_map, (planes.y - tiling.zw) * tiling.xy).rg
-			+ planes.weight.z * texture(orm_map, (planes.z - tiling.zw) * tiling.xy).rg;
-	} else {
-		// Three projections, each at the usual size and at the far one. Only those that show are read.
-		vec3 weights = max(planes.weight - 0.04, 0.0);
-		weights /= weights.x + weights.y + weights.z;
-		float strength = normal_strength / length(vec2(spot.far, 1.0 - spot.far)); // or two sizes would partly cancel
-		for (int turn = 0; turn < 6; turn++) {
-			vec3 axis = vec3(float(turn / 2 == 0), float(turn / 2 == 1), float(turn / 2 == 2));
-			bool is_far = turn % 2 == 1;
-			float weight = dot(weights, axis) * (is_far ? spot.far : 1.0 - spot.far);
-			if (weight > 0.0) {
-				// The picture's own axes, for someone who faces it.
-				vec3 down = vec3(0.0, axis.y - 1.0, axis.y * planes.side.y);
-				vec3 right = cross(axis * planes.side, down);
-				float size = is_far ? far_scale : 1.0;
-				Place at = place_of(spot, right / size, down / size, tiling);
-				Place bumps_at = place_of(spot, right / size, down / size, bump_tiling);
-				Layer one = scattered(colors, bumps, orm_map, at, bumps_at, reach, strength);
-				one.normal = whiteout(spot.normal, one.normal, right, down);
-				layer = plus(layer, one, weight);
-			}
+	for (int turn = 0; turn < (quality == 0 ? 6 : 3); turn++) {
+		vec3 axis = vec3(float(turn % 3 == 0), float(turn % 3 == 1), float(turn % 3 == 2));
+		float weight = dot(weights, axis) * (turn < 3 ? 1.0 - spot.far : spot.far);
+		if (weight > 0.0) {
+			// The picture's own axes, for someone who faces it, so that none is mirrored.
+			vec3 down = vec3(0.0, axis.y - 1.0, axis.y * planes.side.y);
+			vec3 right = cross(axis * planes.side, down);
+			float size = turn < 3 ? 1.0 : far_scale;
+			Place at = place_of(spot, right / size, down / size, tiling);
+			Place bumps_at = place_of(spot, right / size, down / size, bump_tiling);
+			Layer one = scattered(colors, bumps, orm_map, at, bumps_at, quality == 0 ? reach : vec2(0.0), strength);
+			one.normal = whiteout(spot.normal, one.normal, right, down);
+			layer = plus(layer, one, weight);
 		}
-		layer.normal = normalize(layer.normal);
 	}
+	layer.normal = normalize(layer.normal);
 	return layer;
 }
 
@@ -95,9 +87,9 @@ Surface shade(Fragment fragment) {
 	spot.step_x = along(fragment.step_x, up, front);
 	spot.step_y = along(fragment.step_y, up, front);
 	// Through a long lens, or an orthographic one, what is far away is seen as if it were near.
-	float away = min(distance(fragment.camera, position), 2000.0 * pixel_size(spot));
+	float away = min(distance(fragment.camera, position), 2000.0 * pixel_size(spot.step_x, spot.step_y));
 	float tiles = 0.5 * (abs(albedo_scale.x) + abs(albedo_scale.y));
-	spot.far = far_scale > 1.0 ? smoothstep(0.25, 1.0, away * tiles / far_distance) : 0.0;
+	spot.far = quality == 0 && far_scale > 1.0 ? smoothstep(0.25, 1.0, away * tiles / far_distance) : 0.0;
 
 	vec4 tiling = vec4(albedo_scale, albedo_offset);
 	Layer ground = read_layer(albedo, normal_map, spot, tiling, vec4(normal_scale, normal_offset), scatter);
@@ -115,7 +107,7 @@ Surface shade(Fragment fragment) {
 		float needed = mix(1.2 + 0.5 * top_breakup, -0.5 * top_breakup, top_amount);
 		margin = level + top_breakup * (0.5 - ground.color.a + 0.7 * patches) - needed;
 	}
-	if (quality == 0 ? margin > -0.2 : top_amount > 0.0) { // plain reads must be made by every pixel or none
+	if (margin > -0.2) {
 		tiling = vec4(top_scale, 0.0, 0.0);
 		Layer top = read_layer(top_albedo, top_normal_map, spot, tiling, tiling, vec2(1.0));
 		float grown = smoothstep(0.0, 0.08, margin + 0.2 * top.color.a);
@@ -163,6 +155,6 @@ Surface shade(Fragment fragment) {
 	surface.normal = mix(bumped, drifted, cover * snow_fill);
 	surface.smoothness = mix(mix(gloss, 0.6, damp), snow_smoothness, cover);
 	surface.metallic = metal * (1.0 - cover);
-	surface.occlusion = mix(open, 1.0, cover * snow_fill);
+	surface.occlusion = mix(open, 1.0, cover);
 	return surface;
 }

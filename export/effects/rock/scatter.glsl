@@ -64,7 +64,7 @@ Layer scattered(sampler2D colors, sampler2D bumps, sampler2D orm, Place at, Plac
 	vec2 off_centre = abs(fract(grid) - 0.5);
 	float first = 0.5 - max(off_centre.x, off_centre.y);
 	float second = min(off_centre.x, off_centre.y);
-	float share = smoothstep(0.38, 0.62, second / max(first + second, 0.001));
+	float share = reach.x + reach.y > 0.0 ? smoothstep(0.38, 0.62, second / max(first + second, 0.001)) : 0.0;
 
 	Layer sum = no_layer();
 	float total = 0.0;
@@ -86,8 +86,9 @@ Layer scattered(sampler2D colors, sampler2D bumps, sampler2D orm, Place at, Plac
 }
 
 // Metres from one pixel to the next, in the direction that the slope does not stretch.
-float pixel_size(Spot spot) {
-	float x = dot(spot.step_x, spot.step_x);
-	float y = dot(spot.step_y, spot.step_y);
-	return sqrt(0.5 * max(x + y - length(vec2(x - y, 2.0 * dot(spot.step_x, spot.step_y))), 0.0));
+float pixel_size(vec3 step_x, vec3 step_y) {
+	float x = dot(step_x, step_x);
+	float y = dot(step_y, step_y);
+	float stretched = sqrt(0.5 * (x + y + length(vec2(x - y, 2.0 * dot(step_x, step_y)))));
+	return length(cross(step_x, step_y)) / max(stretched, 1e-9);
 }

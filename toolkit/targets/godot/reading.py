@@ -29,7 +29,7 @@ from toolkit.textures.sampling import Texture
 
 # The outputs and render modes whose whole effect shows in what the emulator draws.
 DRAWN = {"VERTEX", "UV", "COLOR", "ALBEDO", "NORMAL", "NORMAL_MAP", "NORMALMAP", "ROUGHNESS", "METALLIC"}
-DRAWN |= {"EMISSION", "AO", "PROJECTION_MATRIX", "LIGHT"}
+DRAWN |= {"EMISSION", "PROJECTION_MATRIX", "LIGHT"}
 DRAWN_MODES = {"world_vertex_coords", "ensure_correct_normals", "blend_mix", "cull_back", "depth_draw_opaque"}
 
 
@@ -87,7 +87,7 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
         images,
         tuple(problems),
         draw,
-        tuple(_unemulated(program, shader, {"ALPHA"} if includer else set())),
+        tuple(_unemulated(program, shader, {"ALPHA" if includer else "AO"})),
     )
 
 
