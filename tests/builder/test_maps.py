@@ -94,6 +94,15 @@ def test_every_shipped_image_is_an_8_bit_png(maps, shaderkit):
     }
 
 
+@pytest.mark.parametrize(("side", "mode"), [(512, 2), (256, 0)])
+def test_godot_compresses_large_pictures_and_never_data(maps, shaderkit, side, mode):
+    sizes = (f"--set=textures.{name}.size={side}" for name in ("stone", "top", "snow_noise"))
+    shaderkit("build", "crag", "-t", "godot4", "--set=top_amount=0.3", *sizes)
+    modes = {path.name[:-11]: path.read_text() for path in Path("out/crag").glob("*.png.import")}
+    assert "compress/mode=0" in modes.pop("snow_noise") and len(modes) == 5
+    assert all(f"compress/mode={mode}" in text for text in modes.values())
+
+
 def test_a_limit_shrinks_what_is_generated_and_keeps_its_shape(maps):
     made = make_maps(open_preset("lake", {"textures.noise.size": "64x16", "textures.noise2.size": 8}), limit=32)
     assert (made["noise"].shape, made["noise2"].shape) == ((8, 32), (8, 8))

@@ -1,5 +1,6 @@
 """Textures that people swap into a material."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -54,6 +55,25 @@ def test_a_swapped_texture_stays_and_every_build_says_that_its_own_is_not_used(b
     assert "still uses Assets/art/mine.png, not the new albedo.png" in said and "new normal_map" not in said
     assert link in material(CRAG).read_text() and values(CRAG)["wetness"] == 0.25
     assert "not the built albedo.png" in build("--set", "textures.stone.seed=9", "--set", "wetness=0.25", "--check")
+
+
+def test_a_swapped_albedo_is_not_given_the_stones_occlusion_and_a_pull_derives_its_own(build, swap, shaderkit):
+    link = swap("albedo")
+    assert "Your albedo is drawn with the built normal_map and orm_map" in build()
+    orm = guids(CRAG).get("orm_map.png.meta")
+    text = material(CRAG).read_text()  # as a release without that map wrote it
+    write(
+        material(CRAG), re.sub(rf"\{{[^{{]*{orm}.*" if orm else r".*orm_map = .*\n", "{fileID: 0}" if orm else "", text)
+    )
+    assert "built normal_map. Run" in build("--set", "wetness=0.25")
+    record = read_record(CRAG)
+    assert "orm_map" not in find_target(record.target).links(material(CRAG), record.effect)
+    assert link in material(CRAG).read_text()
+
+    stones = (CRAG / "normal_map.png").read_bytes()
+    shaderkit("preset", "pull", "crag")
+    assert "is drawn with" not in build() and (CRAG / "normal_map.png").read_bytes() != stones
+    assert "orm_map" in find_target(record.target).links(material(CRAG), record.effect)
 
 
 @pytest.mark.parametrize("file", [MINE, MINE.with_name("albedo.png")])

@@ -17,6 +17,7 @@ from toolkit.presets.schema import Image
 from toolkit.targets import find_target
 from toolkit.targets.base import SHADER, Link
 from toolkit.targets.godot.paths import with_uid
+from toolkit.words import listing
 
 
 def plan_material(plan: Plan, fresh: bytes, preset: Preset, keep_tuned: bool) -> None:
@@ -41,7 +42,8 @@ def plan_material(plan: Plan, fresh: bytes, preset: Preset, keep_tuned: bool) ->
             plan.stop(old.name, "damaged", f"cannot be read: {line}{error.cause} {error.hint}".strip(" ."))
         for kind, clash in tuning.clashes:
             plan.stop(old.name, kind, clash)
-    kept = _plan_links(plan, links, old, preset, editable) if links else {}
+    swapped = _plan_links(plan, links, old, preset, editable) if links else {}
+    kept = {*swapped, *_unmatched(plan, swapped, links)}
     plan.tuned = tuning.kept
     if asset.mesh and "snow_direction" in tuning.kept:
         plan.notes.append("The shelter is baked for the preset's snow_direction. Pull the tuned one to bake for that.")
@@ -85,6 +87,21 @@ def _plan_links(plan: Plan, links: dict[str, Link], material: Path, preset: Pres
             if slot != SHADER and (copy := built_copy(slot, link, plan.history)):
                 plan.record = replace(plan.record, aliases=(*plan.record.aliases, copy))
     return kept
+
+
+def _unmatched(plan: Plan, swapped: Container[str], links: Container[str]) -> list[str]:
+    """The optional slots that stay empty, since the built maps are not those of an albedo that was swapped in."""
+    empty = []
+    for albedo in (image for image in plan.asset.effect.maps if image.is_albedo and image.name in swapped):
+        others = [
+            image for image in plan.asset.effect.maps if image.layer == albedo.layer and image.name not in swapped
+        ]
+        built = [image for image in others if image.kind in ("normal", "orm") and image.name in plan.asset.images]
+        empty += [image.name for image in built if image.optional and image.name not in links]
+        if strangers := [image.name for image in built if image.name not in empty]:
+            mend = "Run `shaderkit preset pull` to derive what is missing from yours."
+            plan.notes.append(f"Your {albedo.name} is drawn with the built {listing(strangers)}. {mend}")
+    return empty
 
 
 def _choices(effect: Effect) -> set[tuple[str, int, str]]:

@@ -39,7 +39,7 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     facing, tiles = frame.T @ normal, np.abs(values["albedo_scale"]).mean()
     is_full = values["quality"] == "full"
     far = _far_share(values, scene, position, tiles) if is_full else 0.0
-    maps = textures["albedo"], textures["normal_map"], textures["orm_map"]
+    maps = textures["albedo"], textures["normal_map"], textures.get("orm_map", WHITE)
     stone, bumped, (occlusion, roughness) = _triplanar(values, maps, local, facing, far)
     height, slope = snow_look.relief(textures["snow_noise"], patch_uv(values, local))
 

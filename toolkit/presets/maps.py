@@ -37,7 +37,8 @@ def _parts(preset: Preset, image: Map) -> Parts:
         return {"shore" if image.name == SHORE and preset.effect.has_shore else "data": own} if own else {}
     tables = layer_tables(preset.effect, image.layer).items()
     given = {part: preset.textures[name] for part, name in tables if name in preset.textures}
-    made = preset.textures.get(image.layer) if image.layer == "top" or not image.optional else None
+    follows_layer = image.layer == "top" or image.kind == "orm" or not image.optional
+    made = preset.textures.get(image.layer) if follows_layer else None
     if image.kind == "color":
         if not (color := own or made):
             return {}

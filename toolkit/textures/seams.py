@@ -37,7 +37,7 @@ def tileable(field: Floats) -> Floats:
 
     The cut is in the same place in every picture, so the maps of a set still match.
     """
-    shape = [min(2 ** int(math.log2(1.1 * max(side, 16))), LARGEST_TILE) for side in field.shape]
+    shape = [min(2 ** int(math.log2(1.25 * max(side, 16))), LARGEST_TILE) for side in field.shape]
     larger = resampled(field, tuple(side + side // OVERLAP for side in shape))
     light = np.maximum(blur(resampled(larger, (24, 24)), 2.0, "clamp"), 0.02)
     larger *= resampled(light.mean() / light, larger.shape)
