@@ -54,6 +54,8 @@ ROWS = (
 def write_materials(project: Path) -> None:
     (project / "cheap.toml").write_text('extend = "snowy-rock"\nparameters.quality = "cheap"\n')
     build(["lake", "water-classic", "snowy-rock", "mossy", project / "cheap.toml"], ["godot4"], project)
+    for settings in project.glob("*/*.png.import"):  # a software driver decodes slowly, which flatters fewer reads
+        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
     rock = (project / "snowy-rock/snowy-rock.tres").read_text()
     (project / "snowy-rock/between.tres").write_text(re.sub("/far_distance = .*", "/far_distance = 0.25", rock))
     (project / "standard.tres").write_text(STANDARD)

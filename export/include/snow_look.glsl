@@ -30,18 +30,18 @@ vec3 snow_normal(vec3 normal, vec2 slope, float bumps, float lip) {
 	return normalize(normal + tilt - normal * dot(normal, tilt));
 }
 
-vec3 snow_wrapped(vec3 x) {
+vec3 snow_modulo(vec3 x) {
 	return x - 251.0 * floor((x + 0.5) / 251.0);
 }
 
 // Whole numbers below 251, scrambled. Every step stays small enough for floats to be exact, so that all GPUs agree.
 vec3 snow_scrambled(vec3 x) {
-	return snow_wrapped(snow_wrapped(x * 47.0 + 19.0) * x + 7.0);
+	return snow_modulo(snow_modulo(x * 47.0 + 19.0) * x + 7.0);
 }
 
 // Three random numbers from 0 to 1 for a cell of a grid.
-vec3 snow_chance(vec2 cell) {
-	vec3 wrapped = snow_wrapped(cell.xyy);
+vec3 snow_cell_hash(vec2 cell) {
+	vec3 wrapped = snow_modulo(cell.xyy);
 	return snow_scrambled(snow_scrambled(wrapped.x + vec3(0.0, 17.0, 41.0)) + wrapped.y) / 251.0;
 }
 
@@ -52,7 +52,7 @@ float snow_glint(vec2 pattern, vec3 to_camera) {
 	float pixel = max(span.x, span.y);
 	float glint = 1.0 - smoothstep(0.1, 0.25, pixel);
 	if (glint > 0.0) {
-		vec3 chance = snow_chance(floor(place));
+		vec3 chance = snow_cell_hash(floor(place));
 		glint *= 1.0 - smoothstep(0.0, 0.06 + pixel, distance(fract(place), 0.25 + 0.5 * chance.xy));
 		glint *= smoothstep(0.8, 1.0, cos(TAU * (chance.z + dot(normalize(to_camera), 4.0 * chance.yzx - 2.0))));
 	}

@@ -73,6 +73,12 @@ def test_a_height_alone_is_stretched_over_the_albedo_and_gives_the_bumps(maps):
     assert (red[:, :20] < 0.5).all() and (red[:, 20:] > 0.5).all()  # a ridge down the middle
 
 
+def test_a_height_image_gives_the_bumps_though_the_albedo_has_a_height_too(maps):
+    height = {"image": PICTURE[..., 0], "depth": 0.01}
+    made = maps(albedo={"image": PICTURE, "height_in_alpha": True}, height=height)
+    assert np.array_equal(made["normal_map"], maps(height=height)["normal_map"])
+
+
 def test_float_images_are_brought_into_range(maps):
     made = maps(
         ".exr", albedo={"image": np.full((2, 2, 3), 0.214)}, height={"image": np.array([[100.0, 300], [200, 500]])}

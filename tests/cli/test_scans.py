@@ -11,7 +11,7 @@ from PIL import Image
 
 from toolkit import api
 from toolkit.authoring import scans
-from toolkit.authoring.map_names import choose_maps
+from toolkit.authoring.map_names import choose_maps, same_set
 from toolkit.files.images import encode_image, read_image
 from toolkit.presets.maps import make_maps
 from toolkit.project import open_preset
@@ -38,6 +38,9 @@ SETS = {
     "Substance Designer": "crag_basecolor.tga color | crag_normal.tga normal | crag_ambientocclusion.tga occlusion",
     "Unity": "Crag_BaseMap.png color | Crag_Normal.png normal | Crag_MaskMap.png roughness occlusion",
     "Terrain3D": "rock023_alb_ht.png color | rock023_nrm_rgh.png normal roughness",
+    "Poliigon": "Cliff01_COL_VAR1_2K_METALNESS.jpg color | Cliff01_NRM_2K_METALNESS.jpg normal",
+    "glTF": """Cliff_Base_Color_1024x1024.png color | Cliff_Base_Normal(1).png normal | Cliff_Bent_Normal.png
+        | Cliff_metallicRoughness.png roughness | Cliff_Specular_Color.png""",
     "bare": "albedo.png color | normal-map.png normal | ao.png occlusion",
     "plain colour": "granite.jpg color | granite_normal.png normal",
     "photo": "IMG_2041.JPG color",
@@ -88,6 +91,27 @@ def test_each_vendors_names_are_known_in_any_case_and_order(vendor, case):
     assert {part: str(one.file) for part, one in chosen.items()} == {
         part: case(file) for file, *parts in rows for part in parts
     }
+
+
+@pytest.mark.parametrize(
+    ("named", "taken", "left"),
+    [
+        ("a_albedo_01", "a_normal_01 a_ao", "a_albedo_02 a_normal_02 b_ao"),
+        ("a_diff_1k", "a_nor_gl_1k a_disp_2k", "a_diff_2k a_nor_gl_2k"),
+        ("granite", "granite_normal", "basalt basalt_normal"),
+    ],
+)
+def test_a_named_image_brings_the_maps_of_its_own_variant_and_size(named, taken, left):
+    files = [PurePosixPath(f"{stem}.png") for stem in f"{named} {taken} {left}".split()]
+    assert {one.file.stem for one in choose_maps(same_set(files[0], files)).values()} == {named, *taken.split()}
+
+
+def test_a_seam_in_any_map_is_taken_out_and_one_typed_scale_fits_them_all(shaderkit):
+    short = 0.5 + 0.76 * (normal_map(np.linspace(0, 2, 64) ** 2 * np.ones((32, 1)), 0.1, edges="clamp") - 0.5)
+    shaderkit(*NEW, write_set("art", color=truth()["color"][::2], normal=short), "--set", "albedo_scale=0.5")
+    normals, values = maps_of()["normal_map"], open_preset("crag").values
+    assert not seams(normals) and np.linalg.norm(2 * normals - 1, axis=2) == pytest.approx(1, abs=1e-3)
+    assert values["albedo_scale"] == values["normal_scale"] == (0.5, 1)
 
 
 def test_a_set_reaches_the_maps_as_it_is_and_each_file_is_accounted_for(shaderkit):
@@ -196,6 +220,10 @@ def test_a_set_from_outside_the_project_is_copied_in(shaderkit, tmp_path_factory
         ({"a_1k_diff.png": "color", "a_2k_diff.png": "color"}, "a_1k_diff.png and a_2k_diff.png could each be"),
         ({"one.png": "color", "two.png": "color"}, "which is the colour map: one.png and two.png"),
         ({"a_normal.png": "normal", "a_ao.png": "ao"}, "which is the colour map"),
+        ({"a_albedo_01.png": "color", "a_normal_02.png": "normal"}, "more than one set"),
+        ({"a_normal.png": "normal"}, "which is the colour map"),
+        ({"a_color.png": "color", "a_normal.png": "height"}, "is grey"),
+        ({"a.png": encode_image(np.zeros((4, 4, 4)), Path("a.png"))}, "is a cut-out"),
         ({"readme.txt": b""}, "holds no images"),
         ({"a_color.png": "color", "a_rough.png": b"\x89PNG\r\n\x1a\n cut"}, "a_rough.png: the image is truncated"),
         ({"a_color.png": bytes(1 << 21)}, "unpack to more than"),

@@ -75,6 +75,7 @@ def test_a_control_map_gains_the_layer_and_keeps_every_other_bit():
     automatic, changed, was, now = CONTROL & 1 > 0, after != CONTROL, shares(CONTROL), shares(after)
     assert not changed[automatic & (COVER < 128)].any() and not (after[:, 128:] & 1).any()
     assert (now[..., 5] >= COVER)[changed].all() and (now[:, 86:, 5] >= COVER[:, 86:])[~automatic[:, 86:]].all()
+    assert (now[automatic & changed, 5] == 255).all()
     others = np.arange(32) != 5
     strongest = np.take_along_axis(now[..., others], was[..., others].argmax(2)[..., None], 2)[..., 0]
     assert (strongest + now[..., 5] == 255)[changed & ~automatic & (was[..., 5] < 255)].all()
@@ -87,6 +88,8 @@ def test_a_control_map_gains_the_layer_and_keeps_every_other_bit():
         ("splat mask.png --layer 1 --into painted.png -o control.exr", "is not a control map"),
         ("splat mask.png --layer 1 --into mask.png -o splat.png", "is not an 8-bit RGBA splat map"),
         ("splat small.png --layer 1 --into painted.png -o splat.png", "is 256x64, but the mask is 8x8"),
+        ("splat mask.png --layer 1 -o painted.png", "its paint would be lost"),
+        ("pack rock-classic --for terrain3d -o . --size 8 --set textures.stone.size=16", "did not write it"),
         ("splat mask.png --layer 16 -o splat.png", "from 0 to 15"),
         ("splat mask.png --layer 1 -o splat.jpg", "is not a terrain's map"),
         ("pack lake --for hterrain -o ground", "has no ground to pack"),
@@ -94,7 +97,8 @@ def test_a_control_map_gains_the_layer_and_keeps_every_other_bit():
     ],
 )
 def test_mistakes_are_explained_and_write_nothing(shaderkit, arguments, words):
-    Image.new("L", (8, 8)).save("small.png")
+    for name in ("small.png", "rock-classic_alb_ht.png"):
+        Image.new("L", (8, 8)).save(name)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     done = shaderkit(*arguments.split())
     assert done.status == 2 and words in done.err and before == {path: path.read_bytes() for path in Path().iterdir()}

@@ -60,7 +60,8 @@ def opaque_overlay(preset, folder, compatibility):
 
 def build_project(folder, renderer):
     project = make_project(folder, renderer)
-    build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH, {"textures.stone.size": 512})
+    build(names(version(renderer)), [f"godot{version(renderer)}"], project / DEPTH, {"textures.stone.size": 256})
+    build(["mossy"], [f"godot{version(renderer)}"], project / DEPTH, {"textures.stone.size": 512})
     # The emulator reads the PNGs, so it is held to those. One folder stays as it was built, to show what that costs.
     shutil.copytree(project / DEPTH / "mossy", project / "compressed")
     for settings in (project / DEPTH).glob("*/*.png.import"):

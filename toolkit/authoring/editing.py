@@ -61,7 +61,7 @@ def new_preset(
     typed = bare_keys(settings)
     start |= {key: str(typed.pop(key)) for key in CHOOSERS if key in typed}
     base = resolve(parse_layer(start_text(start), file), [preset_folder()])
-    scans, found, description = [], dict[str, Any](), base.description
+    scans, description = [], base.description
     with ExitStack() as stack:
         for layer, source in {"stone": from_textures, "top": top_textures}.items():
             if source is not None:
@@ -69,10 +69,9 @@ def new_preset(
 
                 path = shown(typed_path("the textures", source, Path(), keep_links=True))
                 store = file.with_suffix("") / ("top" if layer == "top" else "")
-                scans.append(scan := stack.enter_context(scanned(path, base, layer, store, _home(file))))
-                found |= scan.settings
+                scans.append(scan := stack.enter_context(scanned(path, base, layer, typed, store, _home(file))))
+                typed = {**dict.fromkeys(typed), **scan.settings}
                 description = one_line(f"Made from {path.resolve().name}") if layer == "stone" else description
-        typed = found | typed
         text = new_text(base.name, base.effect, base.values, {"description": description, **start}, typed)
         return _rewrite(file, text, typed), scans
 

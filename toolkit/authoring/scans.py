@@ -4,12 +4,15 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import islice
+from math import copysign
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
+
+import numpy as np
 
 from toolkit.authoring.map_names import BEST_FIRST, NamedMap, choose_maps, same_set
 from toolkit.errors import ShaderkitError
@@ -44,13 +47,15 @@ class Zipped:
 class Scan:
     """What was made of one set."""
 
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)  # its own, and then those that were typed
     taken: dict[str, str] = field(default_factory=dict)  # what each image was taken for, by its name
     derived: list[str] = field(default_factory=list)  # the parts that no image plays
 
 
 @contextmanager
-def scanned(source: Path, base: Preset, layer: str, store: Path, project: Path) -> Iterator[Scan]:
+def scanned(
+    source: Path, base: Preset, layer: str, typed: Mapping[str, Any], store: Path, project: Path
+) -> Iterator[Scan]:
     """Images from a zip, or from outside the `project`, are copied into `store`. They go again if the block fails."""
     tables = layer_tables(base.effect, layer)
     if "color" not in tables:
@@ -73,6 +78,7 @@ def scanned(source: Path, base: Preset, layer: str, store: Path, project: Path) 
         except OSError as error:
             raise ShaderkitError(f"cannot copy the images: {error.strerror}.", file=error.filename or source) from error
         scan = _scan(base, layer, chosen, paths)
+        scan.settings |= {**typed, **_tilings(base, layer, paths[chosen["color"].file], typed)}
         scan.taken |= {str(file): "not used" for file in files if file not in used}
         yield scan
         undo.pop_all()
@@ -162,9 +168,13 @@ def _scan(base: Preset, layer: str, chosen: dict[str, NamedMap], paths: dict[Pur
     if strays := [name for name in inherited if name not in (tables[part] for part in chosen)]:
         cause = f"the preset that it extends has an image for {listing(strays)}, which would not match this set."
         raise ShaderkitError(cause, "Extend one that has no images.")
+    found = {part: _inspected(part, paths[one.file], dict(one.holds[part])) for part, one in chosen.items()}
     roles: dict[str, list[str]] = {}
     for part, one in chosen.items():
-        keys, remarks = _inspected(part, paths[one.file], dict(one.holds[part]))
+        keys, remarks, _ = found[part]
+        if part == "color" and any(has_seam for *_, has_seam in found.values()):
+            keys["make_tileable"] = True
+            remarks.append("made to tile")
         roles.setdefault(str(one.file), []).append(", ".join([PARTS.get(part, part), *remarks]))
         usual = asdict(Image(paths[one.file]))  # what the parent said of its own image must not carry over
         stale = {
@@ -178,12 +188,6 @@ def _scan(base: Preset, layer: str, chosen: dict[str, NamedMap], paths: dict[Pur
     given = {*chosen, *(["height"] if chosen["color"].holds["color"] else [])}
     scan.derived = [PARTS.get(part, part) for part in tables if part not in (*given, "orm")]
 
-    image = open_image(paths[chosen["color"].file])
-    height, width = image.shape[:: -1 if image.orientation > 4 else 1]
-    for name in ["top_scale"] if layer == "top" else base.effect.playing("tiling"):
-        across, down = base.values.get(name, (0, 0))
-        if (fitting := round(min(abs(across) * width / height, 64), 4)) != abs(down):  # so that its pixels stay square
-            scan.settings[name] = [across, fitting]
     if "roughness" in chosen:
         scan.settings["smoothness"] = 0  # the map as it is
     if layer == "top" and not base.values.get("top_amount"):
@@ -192,19 +196,36 @@ def _scan(base: Preset, layer: str, chosen: dict[str, NamedMap], paths: dict[Pur
     return scan
 
 
-def _inspected(part: str, path: Path, keys: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The keys for an image, with what only its pixels can tell, and remarks on them."""
+def _tilings(base: Preset, layer: str, color: Path, typed: Mapping[str, Any]) -> dict[str, Any]:
+    """Scales that keep the picture's pixels square, and its maps together. A pair that was typed stays as it is."""
+    image, keys = open_image(color), options(base.effect)
+    height, width = image.shape[:: -1 if image.orientation > 4 else 1]
+    names = [name for name in (["top_scale"] if layer == "top" else base.effect.playing("tiling")) if name in keys]
+    tilings = {}
+    for name in names:
+        given = typed.get(name, next((typed[other] for other in names if other in typed), None))
+        across, down = base.values[name] if given is None else keys[name].check(given, Path())
+        if not isinstance(given, list | tuple):
+            down = copysign(round(min(abs(across) * width / height, 64), 4), down)
+        if (across, down) != base.values[name]:
+            tilings[name] = [across, down]
+    return tilings
+
+
+def _inspected(part: str, path: Path, keys: dict[str, Any]) -> tuple[dict[str, Any], list[str], bool]:
+    """The keys for an image, with what only its pixels can tell, remarks on them, and whether it has a seam."""
     remarks = ["with the height in alpha"] * ("height_in_alpha" in keys) + ["inverted"] * ("invert" in keys)
     if "channel" in keys:
         remarks.append(f"from {keys['channel']}")
     if part not in ("color", "normal"):
-        read_heights(path, channel=keys.get("channel", "auto"))  # to fail now, and not at the first build
-    elif part == "color":
-        if seams(read_upright(path)[..., :3]):
-            keys["make_tileable"] = True
-            remarks.append("made to tile")
-    else:
-        pixels = read_upright(path)
+        return keys, remarks, bool(seams(read_heights(path, channel=keys.get("channel", "auto")).values[..., None]))
+    pixels = read_upright(path)
+    some = pixels[:: len(pixels) // 256 + 1]
+    if part == "color" and not keys and (some.max(2) == 0).mean() > 0.01:
+        raise ShaderkitError("is a cut-out, and its clear parts would be black.", "Crop it to what is solid.", path)
+    if part == "normal":
+        if np.array_equal(some[..., 0], some[..., 2]):
+            raise ShaderkitError("is grey, so it is not a normal map.", "If it is a height, end its name so.", path)
         score, named = integrability(pixels / 2 + 0.5 if pixels.min() < -0.05 else pixels), keys.get("green")
         keys["green"] = named or "up"
         if abs(score) > (-FLIPPED if named else SURE):
@@ -212,4 +233,4 @@ def _inspected(part: str, path: Path, keys: dict[str, Any]) -> tuple[dict[str, A
         remarks.append("OpenGL" if keys["green"] == "up" else "DirectX, turned over")
         if keys["green"] != named:
             remarks.append("going by its slopes" if abs(score) > SURE else "as a guess")
-    return keys, remarks
+    return keys, remarks, bool(seams(pixels[..., :3]))

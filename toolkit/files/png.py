@@ -59,6 +59,11 @@ def encode_png(pixels: Floats | Ints, bits: int = 8, progress: Progress = silent
     )
 
 
+def is_our_png(data: bytes) -> bool:
+    """Other writers do not give the stream's two-byte header a chunk of its own."""
+    return data.startswith(_chunk(b"IDAT", ZLIB_HEADER), len(SIGNATURE) + 25)
+
+
 def png_size(data: bytes) -> tuple[int, int]:
     return struct.unpack_from(">II", data, len(SIGNATURE) + 8)
 

@@ -70,7 +70,7 @@ def draw(values: Values, textures: Textures, scene: SpatialScene) -> Surface:
     cover, depth = snow_cover(*lying) * reached, snow_margin(*lying)
     bumps, lip = values["snow_bumps"], values["snow_lip"] * snow_look.edge(depth)
     hollow = saturate(snow_look.hollow(height, slope, bumps, lip) + 0.8 * (1 - normal[1]))
-    glint = 4 * values["snow_sparkle"] * snow_look.glint(local[::2], scene.camera[:3, 3:] - position)
+    glint = is_full * 4 * values["snow_sparkle"] * snow_look.glint(local[::2], scene.camera[:3, 3:] - position)
     damp = values["wet_rim"] * snow_look.damp(depth) * saturate(10 * fallen(values, position)) * reached
 
     white = linear("snow_color") * mix(1, linear("shade_color"), hollow) * (1 + glint)

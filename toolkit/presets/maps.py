@@ -15,7 +15,7 @@ from toolkit.scenery.coasts import coast_mask
 from toolkit.textures import relief
 from toolkit.textures.filters import fill_rows
 from toolkit.textures.noise import Noise, make_noise
-from toolkit.textures.normals import fitting_edges, normal_map
+from toolkit.textures.normals import fitting_edges, normal_map, with_unit_length
 from toolkit.textures.seams import stretched, tileable
 from toolkit.textures.shore import bake_shore, check_outlet, map_size, read_mask
 from toolkit.textures.stone import Stone, StoneMaps, make_stone
@@ -51,7 +51,9 @@ def _parts(preset: Preset, image: Map) -> Parts:
             return parts | ({"orm": own} if own else {})
         parts |= {} if "occlusion" in given else _heights(given, color)
         return parts if "roughness" in given else parts | {"tones": color}
-    return {"normal": own} if own else _heights(given, color)
+    if own:
+        return {"normal": own}
+    return {"height": given["height"]} if "height" in given else _heights(given, color)
 
 
 def _heights(given: Parts, color: Recipe | None) -> Parts:
@@ -88,7 +90,7 @@ class Studio:
             case "color", {"color": color}:
                 return self._colors(color)[..., :3]
             case "normal", {"normal": Image() as own}:
-                return _picture(own, _normals)
+                return with_unit_length(_picture(own, _normals)) if own.make_tileable else _normals(own)
             case "normal", {"generated": recipe}:
                 return self._generated(recipe).normal
             case "normal", {"height": Image() as own}:

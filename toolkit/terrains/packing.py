@@ -11,7 +11,8 @@ from toolkit.effects.effect import Map
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.files.atomic import is_among, write_files
 from toolkit.files.images import parse_size
-from toolkit.files.png import encode_png, quantize
+from toolkit.files.png import encode_png, is_our_png, quantize
+from toolkit.files.text import read_bytes
 from toolkit.options import AnyPath, AnySize
 from toolkit.parameters import Values
 from toolkit.presets.maps import Studio, sources
@@ -44,6 +45,8 @@ def write_packed(
             pictures[folder / f"{chosen.name}{suffix}_{ending}.png"] = encode_png(pixels)
     if own := next((path for path in pictures if is_among(path, chosen.inputs)), None):
         raise ShaderkitError("the preset reads this file, and would overwrite it.", "Give another folder to -o.", own)
+    if other := next((path for path in pictures if path.is_file() and not is_our_png(read_bytes(path, 64))), None):
+        raise ShaderkitError("is there already, and shaderkit did not write it.", "Give another folder to -o.", other)
     imports = {Path(f"{path}.import"): import_text(PACKED, version).encode() for path in pictures}
     write_files({**{path: text for path, text in imports.items() if not path.exists()}, **pictures})
     return [*pictures]

@@ -27,6 +27,9 @@ def write_splat(mask: Path, into: Path | None, layer: int, output: Path) -> Path
     if is_among(output, filter(None, (mask, into))):
         cause = "is read, and would be overwritten, so that the paint beneath the layer would be lost."
         raise ShaderkitError(cause, "Keep a copy as you painted it, and read that.", output)
+    if into is None and output.exists():
+        mend = "To keep that, name a copy of it with --into. Or else delete it."
+        raise ShaderkitError("is there already, and its paint would be lost.", mend, output)
     heights = read_heights(mask)
     cover = saturate(heights.values if heights.alpha is None else heights.values * heights.alpha)
     if suffix == ".png":
@@ -73,14 +76,15 @@ def over_weights(weights: Ints, cover: Floats, channel: int) -> Ints:
 def over_control(control: Ints, cover: Ints, layer: int) -> Ints:
     """A texel holds two textures, so the weakest of three goes. Holes, navigation, angles and scales stay.
 
-    Where the autoshader paints, it must be switched off for a layer to show. So there the layer needs half the cover.
+    Where the autoshader paints, it must be switched off for a layer to show, and what it would have painted is not
+    known. So there the layer takes the whole texel, if it has half the cover.
     """
     base, overlay, blend = control >> BASE, control >> OVERLAY & 31, control >> BLEND & 255
-    share, automatic = cover.astype(np.uint32), control & AUTOMATIC > 0
-    blend = np.where(automatic, 0, blend)
+    automatic = control & AUTOMATIC > 0
+    share = np.where(automatic, 255 * (cover > 127), cover).astype(np.uint32)
     had = np.where(base == layer, 255 - blend, 0) + np.where(overlay == layer, blend, 0)
     beneath = np.where((base == layer) | ((blend > 127) & (overlay != layer)), overlay, base)
     weaker = np.where((had > 0) | (base == overlay), 0, np.minimum(blend, 255 - blend) * (255 - share) // 255)
     covered = had + (share * (255 - had) + 127) // 255
     painted = beneath << BASE | np.uint32(layer << OVERLAY) | covered << BLEND | control & (1 << BLEND) - 2
-    return np.where(share > np.where(automatic, 127, weaker), painted, control).astype(np.uint32)
+    return np.where(share > weaker, painted, control).astype(np.uint32)

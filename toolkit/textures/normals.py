@@ -80,6 +80,12 @@ def sprite_falls(height: Floats, alpha: Floats, edges: str, smooth: float) -> Fa
     return lambda rows: (-rises[1][rows], rises[0][rows].copy())
 
 
+def with_unit_length(pixels: Floats) -> Floats:
+    """The same normal map, with its blue worked out from its red and green, as shaders do."""
+    pixels[..., 2] = 0.5 + np.sqrt(np.maximum(0.25 - (pixels[..., 0] - 0.5) ** 2 - (pixels[..., 1] - 0.5) ** 2, 0))
+    return pixels
+
+
 def integrability(pixels: Floats) -> float:
     """From -1 to 1: how well the slopes fit one height field, if green is up. It is 0 where the map cannot tell.
 

@@ -16,7 +16,7 @@ SLOPPY_SHARE = 0.25
 def map_faults(map: Map, pixels: Floats) -> Iterator[tuple[str, str]]:
     """What is wrong with the pixels, (height, width, 4), for this use: each a cause and its mend."""
     if map.repeat and (edges := seams(pixels)):
-        mend = f", or set textures.{map.name}.make_tileable = true" * map.is_albedo
+        mend = ", or set make_tileable = true on its albedo" * (map.is_albedo or map.kind in ("normal", "orm"))
         yield f"{map.name} does not tile: it has a seam between its {edges}.", f"Use a seamless image{mend}."
     if map.kind != "normal":
         return

@@ -139,7 +139,10 @@ Surface shade(Fragment fragment) {
 		float edge = snow_lip * snow_edge(depth);
 		// With no say in the lighting, it takes the shade's tint where it turns from the sky.
 		float hollow = clamp(snow_hollow(relief, snow_bumps, edge) + 0.8 * (1.0 - normal.y), 0.0, 1.0);
-		float glint = snow_sparkle * snow_glint(p.xz, fragment.camera - position) * (fragment.srgb ? 1.0 : 4.0);
+		float glint = 0.0;
+		if (quality == 0) {
+			glint = snow_sparkle * snow_glint(p.xz, fragment.camera - position) * (fragment.srgb ? 1.0 : 4.0);
+		}
 		white *= mix(vec3(1.0, 1.0, 1.0), shade_color.rgb, hollow) * (1.0 + glint);
 		drifted = snow_normal(normal, relief.yz, snow_bumps, edge);
 		damp = wet_rim * snow_damp(depth) * min(10.0 * fallen, 1.0) * reached;

@@ -71,7 +71,7 @@ Layer scattered(sampler2D colors, sampler2D bumps, sampler2D orm, Place at, Plac
 	for (int copy = 0; copy < 2; copy++) {
 		float weight = copy == 0 ? 1.0 - share : share;
 		if (weight > 0.0) {
-			vec2 shift = reach * snow_chance(floor(grid + 97.5 * float(copy))).xy;
+			vec2 shift = reach * snow_cell_hash(floor(grid + 97.5 * float(copy))).xy;
 			vec4 bump = textureGrad(bumps, bumps_at.uv + shift, bumps_at.step_x, bumps_at.step_y);
 			Layer one;
 			one.color = sample_color_grad(colors, at.uv + shift, at.step_x, at.step_y);
