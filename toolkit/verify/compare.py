@@ -87,9 +87,8 @@ def outputs_of(drawn: Floats | Surface) -> Outputs:
         return {"colour": drawn[..., :3]}
     if isinstance(drawn.alpha, np.ndarray):  # an overlay's parts count as far as they show
         alpha = drawn.alpha[..., None]
-        parts = dict(outputs_of(replace(drawn, alpha=1.0)))
-        del parts["coverage"], parts["occlusion"]  # a Coat has neither
-        return {name: alpha * part for name, part in parts.items()} | {"alpha": alpha}
+        parts = outputs_of(replace(drawn, alpha=1.0))
+        return {name: alpha * part for name, part in parts.items() if name != "coverage"} | {"alpha": alpha}
     return {
         "albedo": linear_to_srgb(drawn.albedo),  # in linear light, the bound would span three levels near black
         "normal": drawn.normal,

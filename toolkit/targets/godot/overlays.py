@@ -48,7 +48,8 @@ def draw_both(
     included = draw_spatial(host, {}, replace(scene, level=given))
     if scene.level.get("cutout_level"):  # a game's shader cuts its own holes
         included = replace(included, alpha=included.alpha * (np.asarray(own.alpha) > 0))
-    return {"Godot 4": untinted(own, inputs), "the include": included}
+    # A Coat has no occlusion. Godot's wrappers set AO only to keep ambient light off the glints.
+    return {"Godot 4": replace(untinted(own, inputs), occluded=0.0), "the include": replace(included, occluded=0.0)}
 
 
 def untinted(coat: Surface, values: Values) -> Surface:
