@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.godot import import_project, launch, make_project
+from harness.godot import import_project, keep_lossless, launch, make_project
 from toolkit.builder.job import build
 
 STANDARD = """\
@@ -54,8 +54,7 @@ ROWS = (
 def write_materials(project: Path) -> None:
     (project / "cheap.toml").write_text('extend = "snowy-rock"\nparameters.quality = "cheap"\n')
     build(["lake", "water-classic", "snowy-rock", "mossy", project / "cheap.toml"], ["godot4"], project)
-    for settings in project.glob("*/*.png.import"):  # a software driver decodes slowly, which flatters fewer reads
-        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
+    keep_lossless(project)  # a software driver decodes slowly, which flatters fewer reads
     rock = (project / "snowy-rock/snowy-rock.tres").read_text()
     (project / "snowy-rock/between.tres").write_text(re.sub("/far_distance = .*", "/far_distance = 0.25", rock))
     (project / "standard.tres").write_text(STANDARD)

@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.timing import SHADERKIT, usage
-from harness.godot import import_project, launch, make_project
+from harness.godot import import_project, keep_lossless, launch, make_project
 from toolkit.builder.job import build
 from toolkit.textures.stone import Stone, make_stone
 
@@ -39,8 +39,7 @@ func _initialize():
 
 def video_memory(project: Path) -> None:
     build(PRESETS, ["godot4"], make_project(project, "forward_plus") / "built")
-    for settings in shutil.copytree(project / "built", project / "lossless").glob("*/*.png.import"):
-        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
+    keep_lossless(shutil.copytree(project / "built", project / "lossless"))
     (project / "count.gd").write_text(COUNT)
     import_project(project, "forward_plus")
     paths = [f"res://{form}/{name}/{name}.tres" for name in PRESETS for form in ("built", "lossless")]

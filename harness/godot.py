@@ -111,6 +111,12 @@ def make_project(folder, renderer, settings=RENDERING):
     return folder
 
 
+def keep_lossless(folder):
+    """Has Godot import the textures of the built folders within it without compression."""
+    for settings in folder.glob("*/*.png.import"):
+        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
+
+
 def launch(project, renderer, *arguments, timeout=900):
     """Runs Godot under a virtual display, and gives all that it printed."""
     if renderer == "godot3":

@@ -6,7 +6,17 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
-from harness.godot import RENDERERS, Job, disagreements, draw, import_project, levels_apart, make_project, version
+from harness.godot import (
+    RENDERERS,
+    Job,
+    disagreements,
+    draw,
+    import_project,
+    keep_lossless,
+    levels_apart,
+    make_project,
+    version,
+)
 from harness.scenes import pattern, placed, seen
 from toolkit.builder.job import build
 from toolkit.emulator.godot import draw_spatial
@@ -64,8 +74,7 @@ def build_project(folder, renderer):
     build(["mossy"], [f"godot{version(renderer)}"], project / DEPTH, {"textures.stone.size": 512})
     # The emulator reads the PNGs, so it is held to those. One folder stays as it was built, to show what that costs.
     shutil.copytree(project / DEPTH / "mossy", project / "compressed")
-    for settings in (project / DEPTH).glob("*/*.png.import"):
-        settings.write_text(settings.read_text().replace("compress/mode=2", "compress/mode=0"))
+    keep_lossless(project / DEPTH)
     import_project(project, renderer)
     return project
 

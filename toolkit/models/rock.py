@@ -11,13 +11,8 @@ from toolkit.models.snow import fallen, patch_uv, snow_cover, snow_margin, snowf
 from toolkit.parameters import Values
 from toolkit.raster.rasterizer import Fragments, apply, spatial_fragments, surface, world_normals
 from toolkit.raster.scenes import SpatialScene, Surface
+from toolkit.textures.normals import unpack_normal
 from toolkit.textures.sampling import FLAT, WHITE, Texture, ddx, ddy, gradient_lod, sample
-
-
-def unpack_normal(texels: Floats, strength: Floats | float = 1.0, least_z: float = 0.0) -> Floats:
-    """Tangent-space normals from a normal map's red and green. Compression drops its blue."""
-    tilt = (2 * texels[:2] - 1) * strength
-    return np.vstack([tilt, np.sqrt(np.maximum(1 - (tilt * tilt).sum(0), least_z**2))])
 
 
 def tiled(values: Values, map_name: str, coordinates: Floats) -> Floats:

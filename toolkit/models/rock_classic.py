@@ -5,10 +5,11 @@ import numpy as np
 from toolkit.arrays import Floats, normalize, saturate
 from toolkit.effects.effect import Textures
 from toolkit.errors import ShaderkitError
-from toolkit.models.rock import tiled, unpack_normal
+from toolkit.models.rock import tiled
 from toolkit.parameters import Values
 from toolkit.raster.rasterizer import apply, spatial_fragments, surface, world_normals
 from toolkit.raster.scenes import SpatialScene, Surface
+from toolkit.textures.normals import unpack_normal
 from toolkit.textures.sampling import sample
 
 

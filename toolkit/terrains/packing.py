@@ -20,7 +20,7 @@ from toolkit.presets.preset import Preset, layer_tables
 from toolkit.project import open_preset
 from toolkit.targets.detect import detect_target
 from toolkit.targets.godot.imports import import_text
-from toolkit.textures.normals import normal_map
+from toolkit.textures.normals import normal_map, unpack_normal
 from toolkit.textures.seams import resized_tile
 
 # How each tool's own packer ends the two names.
@@ -88,10 +88,8 @@ def _albedo_and_height(planes: Planes, tint: Any) -> Ints:
 
 def _normal_and_roughness(planes: Planes, smoothness: float, values: Values, tool: str) -> Ints:
     shape = planes["color"].shape[:2]
-    tilt = (2 * planes.get("normal", np.full((*shape, 2), 0.5, np.float32))[..., :2] - 1) * values.get(
-        "normal_strength", 1
-    )
-    normal = normalize(np.dstack([tilt, np.sqrt(np.maximum(1 - (tilt * tilt).sum(2), 0.01))]), 2)
+    texels = np.moveaxis(planes.get("normal", np.full((*shape, 2), 0.5, np.float32)), 2, 0)
+    normal = np.moveaxis(normalize(unpack_normal(texels, values.get("normal_strength", 1), least_z=0.1)), 0, 2)
     orm = planes.get("orm", np.ones((*shape, 2), np.float32))
     if tool == "terrain3d":  # which reads the occlusion from the normal's length
         normal *= 0.5 + 0.5 * np.sqrt(mix(1, orm[..., :1], values.get("occlusion_strength", 1)))

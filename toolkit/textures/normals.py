@@ -80,6 +80,12 @@ def sprite_falls(height: Floats, alpha: Floats, edges: str, smooth: float) -> Fa
     return lambda rows: (-rises[1][rows], rises[0][rows].copy())
 
 
+def unpack_normal(texels: Floats, strength: Floats | float = 1.0, least_z: float = 0.0) -> Floats:
+    """Tangent-space normals from a normal map's red and green. Compression drops its blue."""
+    tilt = (2 * texels[:2] - 1) * strength
+    return np.concatenate([tilt, np.sqrt(np.maximum(1 - (tilt * tilt).sum(0, keepdims=True), least_z**2))])
+
+
 def with_unit_length(pixels: Floats) -> Floats:
     """The same normal map, with its blue worked out from its red and green, as shaders do."""
     pixels[..., 2] = 0.5 + np.sqrt(np.maximum(0.25 - (pixels[..., 0] - 0.5) ** 2 - (pixels[..., 1] - 0.5) ** 2, 0))

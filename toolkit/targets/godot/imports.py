@@ -16,9 +16,8 @@ from toolkit.files.text import read_bytes
 from toolkit.targets.godot.resources import Entry, read_resource
 from toolkit.textures.sampling import Texture
 
-LEAST_COMPRESSED = (
-    512  # pixels a side. A smaller picture is magnified, so that blocks would show, and takes little room
-)
+# Pixels a side. A smaller picture is magnified, so that blocks would show, and takes little room.
+LEAST_COMPRESSED = 512
 # What Godot assumes where the file is silent or missing.
 DEFAULTS = {
     4: {"mipmaps/generate": False, "process/fix_alpha_border": True},
