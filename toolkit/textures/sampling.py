@@ -119,8 +119,8 @@ def gradient_lod(texture: Texture, across: Floats, down: Floats) -> Floats:
 
 def implicit_lod(texture: Texture, uv: Floats) -> Floats:
     """The mip level that each quad asks for, as (lanes,)."""
-    if uv.shape[1] == 1:
-        return np.zeros(1, np.float32)
+    if uv.shape[1] == 1:  # one point for all pixels, which no bias blurs
+        return gradient_lod(texture, np.zeros_like(uv), np.zeros_like(uv))
     corner = uv[:, 0::4]
     return np.repeat(gradient_lod(texture, uv[:, 1::4] - corner, uv[:, 2::4] - corner), 4)
 
