@@ -47,13 +47,13 @@ def test_the_page_names_every_public_name_field_and_keyword():
             assert thing.__doc__ and all(keyword in rows for keyword in keywords(thing)), name
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLIC if inspect.isfunction(PUBLIC[name])])
+@pytest.mark.parametrize("name", [name for name in PUBLIC if inspect.isfunction(PUBLIC[name]) and name != "watch"])
 def test_a_function_takes_the_options_of_its_command(name):
     (words,) = [words.split() for words, (function, _) in COMMANDS.items() if function is PUBLIC[name]]
     command = typer.main.get_command(make_app(words))
     for word in words:
         command = command.commands[word]
-    reports = {"verify": {"json", "junit", "report"}}
+    reports = {"verify": {"json", "junit", "report"}, "build": {"watch"}}
     reports |= {name: {"as_json"} for name in ("list_presets", "show_preset", "list_effects")}
     assert keywords(PUBLIC[name]) | reports.get(name, set()) == {one.name for one in command.params}
 

@@ -4,10 +4,10 @@ The command line is made from these functions: their parameters are its options,
 imports its job only when it runs. Bad input raises ShaderkitError, with nothing written.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack, overload
 
 from toolkit import __version__
 from toolkit.errors import Problem, ShaderkitError, ShaderkitWarning, UnsupportedError, Verdict
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from toolkit.authoring.effects import EffectListing
     from toolkit.builder.job import Built
     from toolkit.builder.plan import Conflict, ConflictError
+    from toolkit.editor.server import Editor
 else:
 
     def __getattr__(name):
@@ -29,6 +30,8 @@ else:
             return getattr(import_module("toolkit.authoring.catalog"), name)
         if name == "EffectListing":
             return import_module("toolkit.authoring.effects").EffectListing
+        if name == "Editor":
+            return import_module("toolkit.editor.server").Editor
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
@@ -37,6 +40,7 @@ __all__ = [
     "Conflict",
     "ConflictError",
     "Difference",
+    "Editor",
     "EffectListing",
     "Listing",
     "Problem",
@@ -50,6 +54,7 @@ __all__ = [
     "check",
     "check_presets",
     "diff_presets",
+    "edit",
     "init",
     "list_effects",
     "list_presets",
@@ -68,6 +73,7 @@ __all__ = [
     "snow",
     "splat",
     "verify",
+    "watch",
 ]
 
 _STARTERS = "lake", "snowy-rock"
@@ -122,6 +128,36 @@ def build(
     return build(
         presets, _names(targets), output, settings, **flags, unitypackage=unitypackage, progress=PROGRESS.get()
     )
+
+
+def watch(*presets: AnyPath, output: AnyPath | None = None, settings: _Values = None) -> Iterator[list[Path]]:
+    """Yield an empty list at once, and then the changed files whenever the same `build` would read something new."""
+    from toolkit.watching import watch
+
+    return watch(presets, output, settings)
+
+
+@overload
+def edit(preset: AnyPath | None = None, *, port: int | None = None, browser: bool = True) -> "Editor": ...
+@overload
+def edit(preset: AnyPath | None = None, *, export: AnyPath) -> Path: ...
+def edit(
+    preset: Annotated[AnyPath | None, Help("A name, or the path of a TOML file.", "[PRESET]", "the gallery")] = None,
+    *,
+    port: Annotated[int | None, Help("To listen on, for this machine alone.", otherwise="7437, or a free one")] = None,
+    browser: Annotated[bool, Help("Whether to open the page.", flags="--browser/--no-browser")] = True,
+    export: Annotated[AnyPath | None, Help("Write the gallery as a static site instead.", "DIR")] = None,
+) -> "Editor | Path":
+    """Tune presets by eye, live in the browser."""
+    if export is None:
+        from toolkit.editor.server import serve
+
+        return serve(preset, port, browser)
+    if port is not None:
+        raise ShaderkitError("--export starts no server, so it does not go with --port.")
+    from toolkit.editor.site import export_site
+
+    return export_site(preset, Path(export), PROGRESS.get())
 
 
 def verify(

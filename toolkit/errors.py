@@ -2,7 +2,8 @@
 
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from enum import StrEnum
@@ -95,12 +96,18 @@ class ShaderkitWarning(UserWarning):
     """The job was done, but perhaps not as it was meant."""
 
 
+# The editor runs jobs side by side, and `warnings` cannot tell them apart.
+LISTENER: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+
+
 def warn(message: str) -> None:
     """Tell the user what was made of an input, from however deep in a job it is read."""
+    if listener := LISTENER.get():
+        return listener(message)
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("toolkit."):  # point at the API's caller
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, ShaderkitWarning, stacklevel=level)
+    return warnings.warn(message, ShaderkitWarning, stacklevel=level)
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

@@ -154,6 +154,12 @@ def project_folders(start: Path = Path()) -> list[Path] | None:
     return list(dict.fromkeys(folders))
 
 
+def project_home() -> Path:
+    """The folder of shaderkit.toml, or else the game's, or else the current one."""
+    project = find_project()
+    return project.file.parent if project else project_root(Path()) or Path().resolve()
+
+
 def preset_folder(start: Path = Path()) -> Path:
     """Where the user's own presets are kept, for someone who works in `start`."""
     project = find_project(start)

@@ -85,7 +85,7 @@ def diff_presets(first: str | Path, second: str | Path | None) -> list[Differenc
     """
     one = other = open_preset(first)
     if second is None:
-        sides = in_force(_parent(one)), in_force(one)
+        sides = in_force(parent_of(one, read_layer(one.file))), in_force(one)
     elif is_material(second):
         sides = in_force(one), in_force(one) | read_tuned(Path(second), one, since_build=False).settings
     else:
@@ -135,10 +135,10 @@ def _read_inputs(preset: Preset) -> None:
             read_mesh(mesh)
 
 
-def _parent(preset: Preset) -> Preset:
+def parent_of(preset: Preset, own: Layer) -> Preset:
     """The preset that it extends, or else its effect's defaults."""
     folders = [preset_folder()]
-    if reference := read_layer(preset.file).typed.get("extend"):
+    if reference := own.typed.get("extend"):
         return resolve(read_layer(find_preset(reference, folders, preset.file)), folders)
     return resolve(Layer({"effect": preset.effect.name, "style": preset.effect.style}, preset.file))
 

@@ -47,12 +47,7 @@ def new_preset(
     if is_path(name) and not str(name).lower().endswith(".toml"):
         raise ShaderkitError(f"{str(name)!r} is neither a name, which has no slash, nor a path that ends in .toml.")
     file = typed_path("a preset", name, Path()) if is_path(name) else preset_folder() / f"{check_name(str(name))}.toml"
-    name_of(file)
-    if is_built_in(file):
-        raise ShaderkitError("holds the built-in presets.", "Put yours somewhere else.", shown(file.parent))
-    if file.exists():
-        raise ShaderkitError("is there already.", "Change it with `shaderkit preset set`, or remove it.", shown(file))
-    check_case(shown(file))
+    check_free(file, "Change it with `shaderkit preset set`, or remove it.")
     if not (extend or effect):
         if file.stem not in built_in_names():
             raise ShaderkitError("say what it starts from.", "Give --extend PRESET or --effect NAME.")
@@ -73,7 +68,17 @@ def new_preset(
                 typed = {**dict.fromkeys(typed), **scan.settings}
                 description = one_line(f"Made from {path.resolve().name}") if layer == "stone" else description
         text = new_text(base.name, base.effect, base.values, {"description": description, **start}, typed)
-        return _rewrite(file, text, typed), scans
+        return rewrite(file, text, typed), scans
+
+
+def check_free(file: Path, mend: str) -> None:
+    """Refuses a place where no new preset can go. `mend` is for one that is taken."""
+    name_of(file)
+    if is_built_in(file):
+        raise ShaderkitError("holds the built-in presets.", "Put yours somewhere else.", shown(file.parent))
+    if file.exists():
+        raise ShaderkitError("is there already.", mend, shown(file))
+    check_case(shown(file))
 
 
 def _home(file: Path) -> Path:
@@ -86,7 +91,7 @@ def _home(file: Path) -> Path:
 def set_preset(preset: str | Path, settings: Mapping[str, Any], unset: Sequence[str]) -> Path:
     """Give keys of one of the user's presets new values, and take others out. Its comments and line ends stay."""
     file = _own(preset, "changed")
-    return _rewrite(file, read_text(shown(file)), bare_keys(settings), [*map(bare, unset)])
+    return rewrite(file, read_text(shown(file)), bare_keys(settings), [*map(bare, unset)])
 
 
 def pull_preset(preset: str | Path, material: str | Path | None) -> list[Difference]:
@@ -170,7 +175,7 @@ def _reference(typed: str | Path, file: Path) -> str:
     return relative(typed_path("extend", typed, Path()), file.parent) if is_path(typed) else str(typed)
 
 
-def _rewrite(file: Path, text: str, typed: Mapping[str, Any], unset: Sequence[str] = ()) -> Path:
+def rewrite(file: Path, text: str, typed: Mapping[str, Any], unset: Sequence[str] = ()) -> Path:
     """What is replaced is taken out before the rest is checked, so that a wrong value can be put right."""
     folders, old = [preset_folder()], parse_layer(text, file).typed
     for key in unset:

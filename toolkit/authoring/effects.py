@@ -13,9 +13,8 @@ from toolkit.language.source import Source
 from toolkit.paths import check_case, check_name, composed, shown
 from toolkit.presets.edit import new_text
 from toolkit.presets.find import built_in_names
-from toolkit.project import find_project, preset_folder
+from toolkit.project import preset_folder, project_home
 from toolkit.targets import check_effect
-from toolkit.targets.detect import project_root
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ def new_effect(name: str, domain: str) -> Path:
         raise unknown("domain", domain, DOMAINS)
     if name.lower() in (*effect_folders(), *built_in_names(), "include"):
         raise ShaderkitError(f"shaderkit has the name {name!r} already.", "Choose another.")
-    project = find_project()
-    home = (project.file.parent if project else project_root(Path()) or Path().resolve()) / EFFECT_FOLDER
+    home = project_home() / EFFECT_FOLDER
     folder, preset = home / name, preset_folder() / f"{name}.toml"
     for path in map(shown, (folder, preset)):
         check_case(path)

@@ -141,11 +141,11 @@ def _stored(
             continue
         stem = "".join(char if is_plain(f"a{char}") else "_" for char in file.stem[-60:])
         with place.open("rb") as stream:
-            paths[file] = _copied(stream, store / f"{stem}{file.suffix.lower()}", undo)
+            paths[file] = copied(stream, store / f"{stem}{file.suffix.lower()}", undo)
     return paths
 
 
-def _copied(stream: IO[bytes], path: Path, undo: ExitStack) -> Path:
+def copied(stream: IO[bytes], path: Path, undo: ExitStack) -> Path:
     """A file that is there already is never overwritten."""
     for folder in [folder for folder in path.parents if not folder.exists()][::-1]:
         folder.mkdir()

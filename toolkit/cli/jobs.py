@@ -1,6 +1,9 @@
 """What the top-level commands print."""
 
 import os
+import signal
+import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,13 +24,51 @@ OUTCOMES = dict(zip(Status, ("passed", "failed", "not read", "not judged"), stri
 
 
 @command("build", api.build)
-def build(job: "partial[list[api.Built]]") -> None:
+def build(
+    job: "partial[list[api.Built]]",
+    *,
+    watch: Annotated[bool, Help("Build again when a preset, or a file that it names, changes.")] = False,
+) -> None:
+    (_keep_building if watch else _build)(job)
+
+
+def _build(job: "partial[list[api.Built]]") -> None:
     with progress_bar("Building"):
         results, check = job(), job.keywords["check"]
     for built in results:
         _describe(built, check)
     if check and not all(built.up_to_date for built in results):
         raise typer.Exit(1)
+
+
+def _keep_building(job: "partial[list[api.Built]]") -> None:
+    """--force counts for the first build alone, or it would undo each thing that is then tuned in the engine."""
+    if job.keywords["check"]:
+        raise ShaderkitError("--check writes nothing, so it does not go with --watch.")
+    with suppress(KeyboardInterrupt):
+        for changed in api.watch(*job.args, output=job.keywords.get("output"), settings=job.keywords.get("settings")):
+            if changed:
+                typer.echo(f"\nChanged: {', '.join(map(str, changed))}")
+            try:
+                _build(partial(job, force=False) if changed else job)
+            except ShaderkitError as error:
+                typer.echo(f"error: {error}", err=True)
+            typer.echo("Watching for changes. Press Ctrl+C to stop.")
+
+
+@command("edit", api.edit)
+def edit(job: "partial[api.Editor | Path]") -> None:
+    with progress_bar("Exporting"):
+        made = job()
+    if isinstance(made, Path):
+        typer.echo(f"Wrote {made}")
+        return
+    for stop in (signal.SIGINT, signal.SIGTERM):  # so that the dropped files are cleared up after either
+        signal.signal(stop, signal.default_int_handler)
+    with made, suppress(KeyboardInterrupt):
+        typer.echo(f"The editor is at {made.address}\nPress Ctrl+C to stop it.")
+        while True:
+            time.sleep(3600)  # the one wait that Ctrl+C ends on Windows too
 
 
 @command("init", api.init)

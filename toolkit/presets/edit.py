@@ -1,5 +1,6 @@
 """The text of a new preset, and changes to a preset's text that keep its comments and layout."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -64,6 +65,16 @@ def line_of(text: str, key: str) -> str:
     """The line that gives a key, with its comment."""
     before, after = (Counter(edited(text, {}, unset).splitlines()) for unset in ([], [key]))
     return " ".join(line.strip() for line in before - after)
+
+
+def commented_out(text: str, key: str) -> str:
+    """The text with a # before a key's line, if that has a comment which taking the key out would lose."""
+    line = line_of(text, key)
+    if re.search(r"#[^\"']*$|\s#\s", line) and len(found := re.findall(rf"(?m)^[ \t]*{re.escape(line)}", text)) == 1:
+        changed = re.sub(rf"(?m)^{re.escape(found[0])}", lambda _: f"# {line}", text)
+        if tomllib.loads(changed) == tomllib.loads(edited(text, {}, [key])):
+            return changed
+    return text
 
 
 def _tables(key: str) -> list[str]:

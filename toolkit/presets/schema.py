@@ -63,6 +63,7 @@ class Key:
     default: Any
     check: Callable[[Any, Path], Any]
     row: Parameter | None = None
+    is_path: bool = False  # or a list of them
 
 
 def _option(row: Parameter) -> Key:
@@ -87,7 +88,7 @@ def _options(rows: Iterable[Parameter]) -> dict[str, Key]:
 
 
 def _path(name: str, meaning: str) -> Key:
-    return Key(meaning, "a path, from the preset's folder", None, partial(typed_path, name))
+    return Key(meaning, "a path, from the preset's folder", None, partial(typed_path, name), is_path=True)
 
 
 def _size(name: str, meaning: str, default: int | None = None) -> Key:
@@ -138,7 +139,7 @@ SHORE_OPTIONS = {
 BAKE_OPTIONS = {
     "mesh": _path("mesh", "The mesh to bake and ship: OBJ, glTF, GLB, PLY or STL"),
     "heightmap": _path("heightmap", "The heightmap to bake, which ships as a mesh"),
-    "occluders": Key("Further meshes that only give shelter", "a list of paths", (), _occluders),
+    "occluders": Key("Further meshes that only give shelter", "a list of paths", (), _occluders, is_path=True),
     **_options(BAKE_PARAMETERS),
     "channel": replace(CHANNEL, meaning="Which channel of a heightmap holds its heights"),
     "raw_size": RAW_SIZE,

@@ -1,10 +1,10 @@
 """Pictures of presets and textures, with no engine or GPU."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from toolkit.arrays import Floats
+from toolkit.arrays import Floats, Ints
 from toolkit.effects.manifest import DOMAINS
 from toolkit.errors import ShaderkitError, warn
 from toolkit.files.atomic import is_among, write_files
@@ -18,7 +18,7 @@ from toolkit.preview.pictures import FRAME_SECONDS, Tile, encode_frames, is_anim
 from toolkit.preview.surface import surface_painter
 from toolkit.project import open_presets
 from toolkit.raster.painted import Painted
-from toolkit.workers import Progress, part
+from toolkit.workers import Progress, part, silent
 
 PICTURE_SIZE, CELL_SIZE, TEXTURE_SIZE = (640, 360), (480, 270), (1536, 1536)
 MAX_SIDE = 4096
@@ -55,7 +55,7 @@ def preview(
     presets, images = _open_subjects(subjects, settings)
     domains = {preset.effect.domain for preset in presets}
     shown = [*images, *([Path(backdrop)] if backdrop else []), *(file for preset in presets for file in preset.inputs)]
-    model, files = _open_mesh(Path(mesh), "overlay" in domains) if mesh else (None, [])
+    model, files = open_mesh(Path(mesh), "overlay" in domains) if mesh else (None, [])
     if is_among(output, [*shown, *files]):
         raise ShaderkitError("the preview would replace a file that it uses.", "Give it another name.", output)
 
@@ -73,14 +73,7 @@ def preview(
     tiles = []
     for index, preset in enumerate(presets):
         step = part(progress, 0.9 * index / total, 0.9 * (index + 1) / total)
-        if preset.effect.domain == "canvas":
-            paint = canvas_painter(preset, cell, screenshot, line)
-        elif preset.effect.domain == "overlay":
-            from toolkit.preview.overlay import overlay_painter  # other previews need not wait for its village
-
-            paint = overlay_painter(preset, cell, model, step)
-        else:
-            paint = surface_painter(preset, cell, model.mesh if model else None, step)
+        paint = painter(preset, cell, screenshot, line, model, step)
         frames = loop(paint, time, count, step) if preset.effect.is_animated else [paint(time)]
         tiles.append(Tile(preset.name, preset.description, frames))
         step(1)
@@ -100,6 +93,24 @@ def preview(
     return output
 
 
+def painter(
+    preset: Preset,
+    size: Size,
+    screenshot: Floats | None = None,
+    line: float | None = None,
+    model: Painted | None = None,
+    progress: Progress = silent,
+) -> Callable[[float], Ints]:
+    """The function that draws a preset at a time."""
+    if preset.effect.domain == "canvas":
+        return canvas_painter(preset, size, screenshot, line)
+    if preset.effect.domain == "overlay":
+        from toolkit.preview.overlay import overlay_painter  # other previews need not wait for its village
+
+        return overlay_painter(preset, size, model, progress)
+    return surface_painter(preset, size, model.mesh if model else None, progress)
+
+
 def _open_subjects(
     subjects: Sequence[str | Path], settings: Mapping[str, Any] | None
 ) -> tuple[list[Preset], list[Path]]:
@@ -117,7 +128,7 @@ def _open_subjects(
     return open_presets(names, settings) if names else [], images
 
 
-def _open_mesh(path: Path, colored: bool) -> tuple[Painted, list[Path]]:
+def open_mesh(path: Path, colored: bool) -> tuple[Painted, list[Path]]:
     """With the files that it uses."""
     from toolkit.files.gltf_colors import read_colored
     from toolkit.files.meshes import read_mesh, used_files  # most previews have no mesh, and need not wait for these

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolkit.arrays import Floats, Ints, mix, normalize
+from toolkit.arrays import Bools, Floats, Ints, mix, normalize
 from toolkit.emulator.godot import draw_spatial
 from toolkit.files.images import Size
 from toolkit.mesh import MATERIAL, BaseColor, Mesh
@@ -26,20 +26,14 @@ SMALL = 640 * 360  # pixels; a picture up to this size is drawn twice as large, 
 
 
 def overlay_painter(preset: Preset, size: Size, model: Painted | None, progress: Progress) -> Callable[[float], Ints]:
-    values, subject = preset.values, None
-    if model is None:
-        mesh = village()
-        model = Painted(replace(mesh, others={MATERIAL: np.zeros((len(mesh.positions), 1))}), (BaseColor(),))
-        subject = np.asarray((np.abs(mesh.positions[:, ::2]) < (13, 8)).all(1))
-    else:
-        model = replace(model, mesh=_cropped(model.mesh))
+    values, (model, subject) = preset.values, level_of(model)
     drawn = (2 * size[0], 2 * size[1]) if size[0] * size[1] <= SMALL else size
     scene = frame_mesh(model.mesh, drawn, 0.9, subject)
     model = replace(model, mesh=scene.mesh)
     shelter = bake_shelter([model], values["snow_direction"], values["shelter_texel"], 2 * size[0], progress)
     scene = replace(scene, level={"level_amount": values["amount"], **shelter.uniforms})
     program, material = shading(preset, values, make_maps(preset))
-    bare, is_glass = _bare(model, scene)
+    bare, is_glass = bare_surface(model, scene)
 
     def paint(time: float) -> Ints:
         coat = untinted(draw_spatial(program, material, replace(scene, time=time), holes=model.holes), values)
@@ -51,6 +45,15 @@ def overlay_painter(preset: Preset, size: Size, model: Painted | None, progress:
         return resized(levels(light_surface(whole, scene)), size)
 
     return paint
+
+
+def level_of(model: Painted | None) -> tuple[Painted, Bools | None]:
+    """What is drawn, and the vertices to frame if not all."""
+    if model:
+        return replace(model, mesh=_cropped(model.mesh)), None
+    mesh = village()
+    model = Painted(replace(mesh, others={MATERIAL: np.zeros((len(mesh.positions), 1))}), (BaseColor(),))
+    return model, np.asarray((np.abs(mesh.positions[:, ::2]) < (13, 8)).all(1))
 
 
 def _cropped(mesh: Mesh) -> Mesh:
@@ -65,7 +68,7 @@ def _cropped(mesh: Mesh) -> Mesh:
     return replace(mesh, positions=positions)
 
 
-def _bare(model: Painted, scene: SpatialScene) -> tuple[Surface, Floats]:
+def bare_surface(model: Painted, scene: SpatialScene) -> tuple[Surface, Floats]:
     """The model as it is, and 1 at the pixels that show glass."""
     mesh, glass = scene.mesh, np.array([color.is_glass for color in model.colors])
     clip = apply(projection_matrix(scene) @ view_matrix(scene), mesh.positions.T)

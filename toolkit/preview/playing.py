@@ -36,18 +36,18 @@ Play = Callable[[float], Moment]
 
 def headroom(effect: Effect) -> int:
     """The pixels that its script draws above its node."""
-    return 170 if "splashes" in _filled(effect) else 0
+    return 170 if play_of(effect) == "splashes" else 0
 
 
-def _filled(effect: Effect) -> set[str]:
-    """An effect is known by the maps that its script fills."""
-    return {image.name for image in effect.maps} if effect.built_in else set()
+def play_of(effect: Effect) -> str:
+    """An effect is known by the map that its script fills."""
+    return next((image.name for image in effect.maps if effect.built_in and image.name in ("splashes", "rings")), "")
 
 
 def find_play(preset: Preset, scene: CanvasScene, line: float, maps: Mapping[str, Floats]) -> Play:
-    if "splashes" in (filled := _filled(preset.effect)):
+    if play_of(preset.effect) == "splashes":
         return _from_the_side(preset.values, scene, line, preset.backdrop)
-    if "rings" in filled:
+    if play_of(preset.effect) == "rings":
         return _from_above(preset.values, scene, maps[SHORE], preset.backdrop)
     return lambda _: Moment(scene.backdrop)
 
@@ -80,10 +80,10 @@ def _from_the_side(values: Values, scene: CanvasScene, line: float, mood: str) -
     return play
 
 
-def _from_above(values: Values, scene: CanvasScene, shore: Floats, mood: str) -> Play:
-    """Trees stand on the banks, and someone wades."""
+def on_the_banks(scene: CanvasScene, shore: Floats, texel: float, mood: str) -> tuple[Floats, Floats, tuple[int, int]]:
+    """Trees stand on the banks, and someone wades: their picture, their reflection, and that one's column and row."""
     (height, width), zoom = scene.backdrop.shape[:2], scene.zoom
-    offshore = offshore_of(shore, values[SHORE_TEXEL], (round(scene.rect[2] * zoom), round(scene.rect[3] * zoom)))
+    offshore = offshore_of(shore, texel, (round(scene.rect[2] * zoom), round(scene.rect[3] * zoom)))
     spots = (uniform("trees", 400, 2) * (height, width)).astype(int)
     inland = -offshore[(*np.minimum(spots, np.subtract(offshore.shape, 1)).T,)]
     things: list[tuple[int, int, str]] = []
@@ -97,6 +97,12 @@ def _from_above(values: Values, scene: CanvasScene, shore: Floats, mood: str) ->
         prop = _sized(name, mood, zoom)
         placed(front, prop, x - prop.shape[1] // 2, y - len(prop))
         placed(mirrored, prop[::-1], x - prop.shape[1] // 2, y)
+    return front, mirrored, (column, row)
+
+
+def _from_above(values: Values, scene: CanvasScene, shore: Floats, mood: str) -> Play:
+    (height, width), zoom = scene.backdrop.shape[:2], scene.zoom
+    front, mirrored, (column, row) = on_the_banks(scene, shore, values[SHORE_TEXEL], mood)
     view = {"mirror_area": (0, 0, width / zoom, height / zoom), "mirror": Texture(mirrored)}
     view |= {"ring_area": (column / zoom - 100, row / zoom - 100, 200, 200), "ring_count": 2}
 

@@ -20,6 +20,7 @@ from toolkit.preview.shading import shading
 from toolkit.raster.scenes import SpatialScene
 from toolkit.scenery.lighting import frame_mesh, light_surface
 from toolkit.shapes.boulders import boulder
+from toolkit.snow.recipe import Bake
 from toolkit.workers import Progress
 
 MOST_RAYS = 16
@@ -33,15 +34,11 @@ def surface_painter(preset: Preset, size: Size, mesh: Mesh | None, progress: Pro
         from toolkit.snow.bake import bake_material  # most presets have no bake, and need not wait for this
 
         # No finer than the picture can show. Rays are the whole cost of a bake.
-        finest = max(size[0] // 2, 256)
-        bake = replace(bake, size=min(bake.size or finest, finest), rays=min(bake.rays, MOST_RAYS))
-        baked = bake_material(bake, values, progress)
+        baked = bake_material(coarser(bake, max(size[0] // 2, 256), MOST_RAYS), values, progress)
         mesh, maps = baked.mesh, {} if baked.mask is None else {SNOW_MASK: quantize(baked.mask, 8) / np.float32(255)}
         values |= baked.values
-        fill, subject = (0.88, _heartland(mesh)) if bake.is_terrain else (0.92, None)
-    mesh = mesh or _boulders()
-    if "surface.bump" in preset.effect.flags and mesh.tangents is None and mesh.uvs is not None:
-        mesh = _imported(mesh)
+        fill, subject = (0.88, heartland(mesh)) if bake.is_terrain else (0.92, None)
+    mesh = imported(mesh or boulders(), preset.effect)
     scene = frame_mesh(mesh, (2 * size[0], 2 * size[1]) if size[0] * size[1] <= SMALL else size, fill, subject)
     program, material = shading(preset, values, make_maps(preset, _texels_shown(scene, preset.effect, values)) | maps)
 
@@ -51,21 +48,27 @@ def surface_painter(preset: Preset, size: Size, mesh: Mesh | None, progress: Pro
     return paint
 
 
-def _imported(mesh: Mesh) -> Mesh:
+def coarser(bake: Bake, size: int, rays: int) -> Bake:
+    return replace(bake, size=min(bake.size or size, size), rays=min(bake.rays, rays))
+
+
+def imported(mesh: Mesh, effect: Effect) -> Mesh:
     """The mesh with the tangents that an engine's importer gives it, unless its UVs have no area to take them from."""
+    if "surface.bump" not in effect.flags or mesh.tangents is not None or mesh.uvs is None:
+        return mesh
     tangents = with_tangents(mesh).tangents
     assert tangents is not None
     return replace(mesh, tangents=tangents) if tangents[mesh.triangles, :3].any(-1).all() else mesh
 
 
-def _heartland(terrain: Mesh) -> Bools:
+def heartland(terrain: Mesh) -> Bools:
     """The vertices near the middle. A terrain's cut edges are not worth showing."""
     ground = terrain.positions[:, ::2]
     distance = np.linalg.norm(ground - ground.mean(0), axis=1)
     return np.asarray(distance <= np.quantile(distance, 0.3))
 
 
-def _boulders() -> Mesh:
+def boulders() -> Mesh:
     def placed(seed: int, scale: float, x: float, z: float) -> Mesh:
         matrix = np.diag([scale, scale, scale, 1])
         matrix[[0, 2], 3] = x, z

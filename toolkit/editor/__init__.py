@@ -1,0 +1,1 @@
+"""The live editor: a server around the other jobs, and the page that it serves."""

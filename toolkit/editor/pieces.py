@@ -1,0 +1,56 @@
+"""The slow parts of a stage. Each is made once, and may first be made roughly so that there is something to see."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from toolkit.errors import LISTENER, warn
+from toolkit.watching import stamps
+from toolkit.workers import Progress
+
+KEPT = 40  # pieces
+Made = TypeVar("Made")
+
+_made: dict[Hashable, tuple[Any, list[str]]] = {}  # with its warnings; the one used longest ago comes first
+_lock = threading.Lock()
+
+
+@dataclass
+class Pieces:
+    """Gathers those of one stage."""
+
+    report: Callable[[str, float], None]  # hears what is being made, and the share of that which is done
+    may_be_rough: bool = False
+    is_rough: bool = field(default=False, init=False)
+
+    def get(
+        self,
+        label: str,
+        key: Hashable,
+        files: Iterable[Path],
+        make: Callable[[Progress], Made],
+        roughly: Callable[[Progress], Made] | None = None,
+    ) -> Made:
+        """`key` and the contents of `files` are all that it depends on."""
+        key = label, key, *stamps(files).items()
+        if roughly and self.may_be_rough and key not in _made:
+            key, make, self.is_rough = (key, "roughly"), roughly, True
+        if not (found := _made.get(key)):
+            self.report(label, 0)
+            warnings: list[str] = []
+            listening = LISTENER.set(warnings.append)
+            try:
+                found = make(lambda share: self.report(label, share)), warnings
+            finally:
+                LISTENER.reset(listening)
+        with _lock:
+            _made.pop(key, None)
+            _made[key] = found
+            for old in list(_made)[:-KEPT]:
+                del _made[old]
+        for message in found[1]:
+            warn(message)
+        piece: Made = found[0]
+        return piece
