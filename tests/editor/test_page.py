@@ -215,7 +215,7 @@ def test_a_built_in_preset_is_saved_as_a_new_one_and_built(page, editor):
     tune("shaderkit/mere", "wave_speed", 0.5)
     type_in(page, "wave_speed", 4)
     press(page, "Save and build")
-    expect(page.get_by_role("dialog")).to_contain_text(re.compile("Nothing was written.*mere.tres.*wave_speed"))
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile("Nothing was built.*mere.tres.*wave_speed"))
     assert values("shaderkit/mere")["wave_speed"] == 0.5
     press(page, "Overwrite")
     expect(page.get_by_role("dialog")).to_contain_text("Verified")
@@ -371,6 +371,7 @@ def test_a_dropped_texture_set_is_drawn_and_saved(page, crag, tmp_path, packing)
     drop(page, folder if packing == "folder" else tmp_path / "set.zip")
     expect(page.locator(".notice")).to_contain_text("Brick7_NormalDX.png: normals, DirectX")
     red, green, _ = np.moveaxis(drawn := picture(page), 2, 0)
+    assert page.locator(".row[data-key^='textures.stone']").count() == 0
     assert (red > 4 * green).mean() > 0.05 and not Path("shaderkit-presets/crag").exists()
     save(page)
     assert typed(crag)["textures"]["normal_map"] == {"image": "crag/Brick7_NormalDX.png", "green": "down"}

@@ -68,7 +68,7 @@ def edit(job: "partial[api.Editor | Path]") -> None:
     with made, suppress(KeyboardInterrupt):
         typer.echo(f"The editor is at {made.address}\nPress Ctrl+C to stop it.")
         while True:
-            time.sleep(3600)  # the one wait that Ctrl+C ends on Windows too
+            time.sleep(0.2)  # a signal that reaches another thread is acted on only when this one wakes
 
 
 @command("init", api.init)

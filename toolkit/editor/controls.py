@@ -7,11 +7,13 @@ from toolkit.editor.drafts import Draft, values_of
 from toolkit.editor.workspace import Workspace
 from toolkit.effects.effect import SHORE_TEXEL, Effect
 from toolkit.parameters import Parameter
+from toolkit.presets.maps import sources
 from toolkit.presets.preset import Preset
 from toolkit.presets.schema import DATA_IMAGE, Image, Key, options
 from toolkit.preview.playing import play_of
 from toolkit.snow.recipe import BAKE_SOURCES, TERRAIN_KEYS
 from toolkit.targets.web import web_name, web_programs
+from toolkit.textures.stone import Stone
 
 Json = dict[str, Any]
 # What the page sets as an effect's script would, and the properties of the node that it acts out.
@@ -73,8 +75,10 @@ def _counts(key: str, preset: Preset, values: Json) -> bool:
     if table == "bake" and name not in BAKE_SOURCES:
         unused = ("vertex_colors", "up") if preset.bake and preset.bake.is_terrain else TERRAIN_ONLY
         return preset.bake is not None and name not in unused
-    if isinstance(image := preset.textures.get(table.removeprefix("textures.")), Image):
-        is_raw = image.image.suffix.lower() in (".r16", ".raw", ".hgt")
+    if isinstance(recipe := preset.textures.get(table.removeprefix("textures.")), Stone):
+        return any(recipe in parts.values() for parts in sources(preset).values())  # images may have taken its place
+    if isinstance(recipe, Image):
+        is_raw = recipe.image.suffix.lower() in (".r16", ".raw", ".hgt")
         return (key in values or name in DATA_IMAGE) and (is_raw or name not in ("raw_size", "byte_order"))
     return not table or key in values or name in ("image", "mask", *BAKE_SOURCES)
 

@@ -61,7 +61,7 @@ export function build(preset) {
           ),
         ],
         [button("Cancel", box.close), ...keeping, button("Overwrite", () => run([...answers, "force"]), "danger")],
-        "Nothing was written",
+        "Nothing was built",
       );
     } catch (error) {
       box.show([el("pre", { class: "notice bad", role: "alert" }, messageOf(error))], [button("Close", box.close)]);

@@ -61,7 +61,7 @@ export function drawSolid(gpu, subject, view) {
   const isLit = uniforms.sk_channel === 0;
   if (isLit) {
     castShadow("sun", sun, 2048);
-    castShadow("sky", [0, 1, 0], 96);
+    castShadow("sky", [0, 1, 0], 64);
   }
   gl.viewport(0, 0, width, height);
   gl.clearColor(0.17, 0.2, 0.26, 1);
