@@ -13,9 +13,7 @@ from playwright.sync_api import sync_playwright
 from harness.tools import program
 
 FLAGS = "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"
-# A canvas can be read only in the frame in which it was drawn, so this asks for one and reads after it.
 READ = """(name) => new Promise((resolve) => {
-    dispatchEvent(new Event("resize"));
     requestAnimationFrame(() => resolve(document.querySelector(`canvas.${name}`).toDataURL()));
 })"""
 

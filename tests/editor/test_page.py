@@ -106,6 +106,8 @@ def test_the_gallery_has_pictures_shows_mistakes_and_keeps_text_as_text(page, ed
 
 
 def test_a_slider_changes_the_next_frame_with_no_request(page, pond):
+    page.reload()
+    settle(page)
     assert page.locator("summary").first.inner_text() == "Essentials"
     before, requests = picture(page), []
     page.on("request", lambda request: requests.append(request.url))
@@ -167,6 +169,13 @@ def test_before_and_after(page, pond):
 def test_unsaved_work_survives_a_reload_and_a_new_server(page, game):
     with api.edit("lake", port=0, browser=False) as first:
         page.goto(first.address)
+        settle(page)
+        drop(page, api.noise(output=game.parent / "shot.png", size=32))
+        row(page, "textures.noise.image")
+        with page.expect_file_chooser() as chooser:
+            press(page, "Choose a file for Noise: Image")
+        chooser.value.set_files(game.parent / "shot.png")
+        expect(page.locator(".unsaved")).to_be_visible()
         type_in(page, "reflection", 0.25)
         type_in(page, "reflection", 0.125)
         page.reload()
@@ -175,9 +184,11 @@ def test_unsaved_work_survives_a_reload_and_a_new_server(page, game):
     type_in(page, "wave_speed", 3)
     with api.edit("lake", port=int(re.search(r":(\d+)", first.address)[1]), browser=False) as second:
         page.goto(second.address)
+        press(page, "Take out textures.noise.image")  # which went with the first server, as the screenshot did
         expect(number(page, "wave_speed")).to_have_value("3")
-        press(page, "Undo")
-        press(page, "Undo")
+        assert picture(page).shape == (720, 1280, 3)
+        for _ in range(3):
+            press(page, "Undo")
         expect(number(page, "reflection")).to_have_value("0.25")
     assert list(contents()) == ["project.godot"]
 

@@ -19,6 +19,7 @@ import pytest
 from tests.builder.games import TINY_ROCK, contents, own_preset, write
 from toolkit import api
 from toolkit.editor import routes, server
+from toolkit.editor.workspace import Workspace
 
 
 def send(editor, path, method="GET", body=None, **headers):
@@ -84,7 +85,7 @@ def test_a_page_names_only_the_projects_files(editor, tmp_path):
         assert "outside the project" in error_of(editor, "look", preset="lake", setting=path)
         for key, value in {"textures.albedo.image": path, "bake.occluders": [path]}.items():
             assert "outside the project" in error_of(editor, "save", preset="crag", changes={key: value})
-    assert "cannot name a file" in error_of(editor, "look", preset="lake", setting="dropped:../private.png")
+    assert "earlier run" in error_of(editor, "look", preset="lake", setting="dropped:../private.png")
     assert "unknown key 'extend'" in error_of(editor, "look", preset="crag", changes={"extend": str(other)})
 
     send(editor, "drops/a/m.gltf", "PUT", json.dumps({"buffers": [{"uri": private.as_posix(), "byteLength": 8}]}))
@@ -103,8 +104,10 @@ def test_a_link_does_not_lead_out_of_the_project(editor, tmp_path):
 
 
 def test_uploads_are_limited_and_stay_in_their_folder(editor, monkeypatch):
-    for name in ("a/%2E%2E/%2E%2E/b", "a/..%5Cb", "a/C:b", "a/nul.png", "a//b", "a/" + "b" * 300):
-        assert send(editor, f"drops/{name}", "PUT", "x")[0] == 400
+    workspace = Workspace(Path(), Path("drops"))
+    kept = [workspace.drop_path(name).as_posix() for name in ("a/../..\\b", "/C:b", "a/nul.png", "a/at 10:05.png")]
+    assert kept == ["drops/a/._/.._b", "drops/_/C_b", "drops/a/_nul.png", "drops/a/at 10_05.png"]
+    assert send(editor, "drops/a/" + "b" * 300, "PUT", "x")[0] == 400
     assert send(editor, "drops/a/big.png", "PUT", None, **{"Content-Length": str(1 << 40)})[:2] == (
         413,
         "big.png is larger than the limit of 512 MB.",

@@ -18,7 +18,7 @@ from starlette.routing import Mount, Route
 from toolkit.editor import gallery
 from toolkit.editor.blobs import BLOBS
 from toolkit.editor.controls import describe
-from toolkit.editor.drafts import open_draft, save, save_as
+from toolkit.editor.drafts import ChangeError, open_draft, save, save_as
 from toolkit.editor.drops import sort_drop
 from toolkit.editor.stage import stages
 from toolkit.editor.streams import Reply, streamed
@@ -118,7 +118,10 @@ def make_app(workspace: Workspace, token: str, opened: Callable[[], None], closi
     def look(ask: Ask, reply: Reply) -> None:
         draft = open_draft(workspace, ask.preset, ask.changes)
         reply.say(look=describe(workspace, draft))
-        setting = workspace.located(ask.setting) if ask.setting else None
+        try:
+            setting = workspace.located(ask.setting) if ask.setting else None
+        except ShaderkitError as error:
+            raise ChangeError("the setting", error) from error
         for stage in stages(draft, setting, reply.progress):
             reply.say(stage=stage)
             reply.pause(SETTLING * stage["rough"])

@@ -42,13 +42,13 @@ class Workspace:
         return next((name for name, known in self.presets().items() if known == file), file.stem)
 
     def drop_path(self, name: str) -> Path:
-        """Where a dropped file is kept. Its name is a path with forward slashes."""
-        parts = name.split("/")
-        if len(name) > 200 or any(
-            UNSAFE.search(part) or WINDOWS_DEVICE.fullmatch(part.split(".")[0]) for part in parts
-        ):
-            raise ShaderkitError(f"{name.partition('/')[2][:200]!r} cannot name a file on every system.", "Rename it.")
-        return self.drops.joinpath(*parts)
+        """Where a dropped file is kept, by its path with forward slashes. What some system forbids becomes a _."""
+        if len(name) > 200:
+            raise ShaderkitError(f"the name {name[-40:]!r} is too long, with its folders.", "Shorten it.")
+        parts = (UNSAFE.sub("_", part) for part in name.split("/"))
+        return self.drops.joinpath(
+            *(f"_{part}" if WINDOWS_DEVICE.fullmatch(part.split(".")[0]) else part for part in parts)
+        )
 
     def located(self, name: object, named: Collection[Path] = ()) -> Path:
         """The file that the page means: a dropped one, one of the project's, or one that the preset has `named`."""
@@ -60,9 +60,12 @@ class Workspace:
             path = typed_path("a file", name, self.root)
         self.check_within(path, named)
         if path.suffix.lower() in MESH_SUFFIXES:
-            from toolkit.files.meshes import used_files
+            from toolkit.files.meshes import reading
+            from toolkit.files.references import linked_files
 
-            for file in used_files(path):
+            with reading(path):
+                linked = [*linked_files(path)]
+            for file in linked:
                 self.check_within(file.resolve(), named, f"{path.name} uses a file that")
         return path
 

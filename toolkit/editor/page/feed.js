@@ -24,6 +24,8 @@ export class Feed {
   /** @type {string[]} */
   warnings = [];
   isBusy = false;
+  /** @type {Ask} */
+  asked = {};
 
   #running = new AbortController();
   #hasShown = true;
@@ -54,6 +56,7 @@ export class Feed {
     this.#running = new AbortController();
     const [{ signal }, ask] = [this.#running, this.#ask()];
     [this.#hasShown, this.#isWanted, this.isBusy] = [false, false, true];
+    this.asked = ask;
     /** @type {string[]} */
     const warnings = [];
 

@@ -13,9 +13,10 @@ function makePane(name) {
   const canvas = el("canvas", { class: name, tabindex: 0, role: "application", "aria-label": `The effect, ${name}` });
   /** @type {Gpu | null | undefined} */
   let gpu;
+  let shown = "";
   canvas.addEventListener("webglcontextlost", (event) => event.preventDefault()); // asks for it back
   canvas.addEventListener("webglcontextrestored", () => {
-    gpu = undefined;
+    [gpu, shown] = [undefined, ""];
     dispatchEvent(new Event("resize"));
   });
   return {
@@ -23,15 +24,22 @@ function makePane(name) {
     /** @param {Subject} subject @param {View} view */
     draw(subject, view) {
       if (gpu === undefined) {
-        const gl = canvas.getContext("webgl2", { alpha: false });
+        // With its picture kept, the browser's own menu can copy or save it.
+        const gl = canvas.getContext("webgl2", { alpha: false, preserveDrawingBuffer: true });
         gpu = gl && new Gpu(gl);
       }
       if (!gpu) throw new Error(NO_WEBGL);
       if (gpu.gl.isContextLost())
         throw new Error("The browser has taken the GPU away. Reload the page if it does not come back.");
-      (subject.look.domain === "canvas" ? drawFlat : drawSolid)(gpu, subject, view);
+      const { look, stage, values } = subject;
+      const given = [look.programs, stage, look.uniforms.map(({ key }) => values[key]), view];
+      const wanted = JSON.stringify([given, canvas.clientWidth, canvas.clientHeight, devicePixelRatio]);
+      if (wanted === shown) return;
+      shown = "";
+      (look.domain === "canvas" ? drawFlat : drawSolid)(gpu, subject, view);
       gpu.sweep();
-      canvas.classList.toggle("dots", subject.look.domain === "canvas" && canvas.clientWidth >= 2 * canvas.width);
+      shown = wanted;
+      canvas.classList.toggle("dots", look.domain === "canvas" && canvas.clientWidth >= 2 * canvas.width);
     },
   };
 }

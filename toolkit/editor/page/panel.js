@@ -18,12 +18,8 @@ function spoken(control, value) {
   );
 }
 
-/**
- * @param {(key: string, value: Value | null, done: boolean) => void} change
- * @param {import("./widgets.js").Upload} upload
- * @param {(name: string) => void} showMap
- */
-export function makePanel(change, upload, showMap) {
+/** @param {import("./session.js").Session} session @param {(name: string) => void} showMap */
+export function makePanel(session, showMap) {
   /** @type {Map<string, ReturnType<typeof makeRow>>} By each one's whole description, so that it keeps the focus. */
   let rows = new Map();
   /** @type {Map<string, HTMLDetailsElement>} */
@@ -72,12 +68,12 @@ export function makePanel(change, upload, showMap) {
     const { key } = control;
     const widget = widgetFor(
       control,
-      (value, done) => change(key, value === "" && key !== "description" ? null : value, done),
-      upload,
+      (value, done) => session.change({ [key]: value === "" && key !== "description" ? null : value }, done),
+      (files) => session.upload(files),
     );
     const reset = iconButton("reset", `Reset ${control.label}`, () => {
       /** @type {HTMLElement | null} */ (element.querySelector("input, select"))?.focus(); // since the button goes
-      change(key, null, true);
+      session.change({ [key]: null });
     });
     const explain = () => {
       const parent = `In ${current?.parentName}: ${spoken(control, current?.parent[key] ?? control.default)}`;

@@ -128,6 +128,12 @@ interface Backend {
   watch(preset: string, changed: () => void, signal: AbortSignal): void;
 }
 
+interface Sorted {
+  setting?: string;
+  changes?: Changes;
+  notes?: string[];
+}
+
 interface Outcome {
   conflicts?: { file: string; message: string; kind: string }[];
   folders?: { folder: string; target: string; written: number; status: string; problems: string[]; notes: string[] }[];

@@ -1,4 +1,4 @@
-// The live view, with its toolbar. It draws only when something has changed, or while time runs.
+// The live view, with its toolbar.
 
 import { el, fill, icon, iconButton, messageOf } from "./dom.js";
 import { PANES } from "./pane.js";
@@ -15,16 +15,16 @@ const HINTS = {
 };
 
 /**
- * @param {() => {after?: Subject, before?: Subject, hasScreenshot: boolean}} subjects
- * @param {() => void} toggled Hears when the comparison starts or ends.
- * @param {(message: string) => void} failed Hears why a frame could not be drawn, or "" once one is.
+ * @param {import("./session.js").Session} session
+ * @param {HTMLElement} extras More for the toolbar.
+ * @param {ReturnType<typeof import("./notices.js").makeNotices>} notices
  * @param {AbortSignal} signal
  */
-export function makeViewer(subjects, toggled, failed, signal) {
+export function makeViewer(session, extras, notices, signal) {
   /** @type {View} */
   const view = { time: 0, channel: "lit", touches: [], turn: 0, tilt: 0, zoom: 1, shift: [0, 0, 0] };
   let isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  let [isComparing, isDue, lastTick, lastFailure, choices] = [false, false, 0, "", ""];
+  let [isDue, lastTick, choices] = [false, 0, ""];
 
   const figures = Object.entries(PANES).map(([name, { canvas }]) =>
     el("figure", { hidden: true }, canvas, el("figcaption", {}, name === "before" ? "Saved" : "Now")),
@@ -67,13 +67,11 @@ export function makeViewer(subjects, toggled, failed, signal) {
   const channel = el("select", { "aria-label": "What to show", onchange: () => look({ channel: channel.value }) });
   const compare = el(
     "button",
-    { type: "button", title: "Before and after (B)", onclick: toggleCompare },
+    { type: "button", title: "Before and after (B)", onclick: () => session.toggleCompare() },
     icon("compare"),
     "Compare",
   );
-  const extras = el("div", { class: "extras" });
-  const notices = el("div", { class: "notices" });
-  const stageArea = el("div", { class: "stage" }, panes, hint, corner, notices);
+  const stageArea = el("div", { class: "stage" }, panes, hint, corner, notices.element);
   const toolbar = el("div", { class: "toolbar" }, clock, line, extras, channel, compare);
 
   /** @param {Partial<View>} change */
@@ -87,19 +85,13 @@ export function makeViewer(subjects, toggled, failed, signal) {
     redraw();
   }
 
-  function toggleCompare() {
-    isComparing = !isComparing;
-    toggled();
-    redraw();
-  }
-
   function redraw() {
     if (!isDue) requestAnimationFrame(draw);
     isDue = true;
   }
 
-  /** @param {Subject} subject @param {boolean} hasScreenshot */
-  function showTools({ look, stage }, hasScreenshot) {
+  /** @param {Subject} subject */
+  function showTools({ look, stage }) {
     const flat = look.domain === "canvas" ? /** @type {FlatStage} */ (stage) : undefined;
     const maps = Object.keys(stage.maps);
     if (choices !== `${look.channels} ${maps}`) {
@@ -121,7 +113,7 @@ export function makeViewer(subjects, toggled, failed, signal) {
     hint.textContent = isMap ? "" : HINTS[flat?.play ?? "solid"];
     corner.hidden = Boolean(flat) || isMap;
     if (!flat) sun.show(view.sun ?? /** @type {SolidStage} */ (stage).sun);
-    line.hidden = !(flat && hasScreenshot && !flat.whole && !look.raw);
+    line.hidden = !(flat && session.draft.setting && !flat.whole && !look.raw);
     if (line.hidden) view.line = undefined;
     level.valueAsNumber = view.line ?? flat?.place.line ?? 0;
     clock.hidden = !look.animated;
@@ -132,22 +124,23 @@ export function makeViewer(subjects, toggled, failed, signal) {
     track.max = String(Math.max(Number(track.max), 30 * Math.ceil((view.time + 0.001 * Number(isPlaying)) / 30), 30));
     track.valueAsNumber = view.time;
     if (document.activeElement !== seconds) seconds.value = view.time.toFixed(2);
-    compare.ariaPressed = String(isComparing);
+    compare.ariaPressed = String(session.isComparing);
     panes.classList.toggle("flat", Boolean(flat));
-    panes.classList.toggle("two", isComparing);
+    panes.classList.toggle("two", session.isComparing);
   }
 
   /** @param {number} now */
   function draw(now) {
     isDue = false;
-    const { after, before, hasScreenshot } = subjects();
+    const [after, before] = [session.now, session.saved].map((feed) => session.subjectOf(feed));
+    const { isComparing } = session;
     toolbar.inert = !after;
     if (!after || signal.aborted) return;
     const map = view.channel.startsWith("map ") && after.stage.textures[after.stage.maps[view.channel.slice(4)]];
     const isRunning = isPlaying && after.look.animated && !map;
     if (isRunning && lastTick) view.time = (view.time + Math.min((now - lastTick) / 1000, 0.25)) % HOUR;
     lastTick = isRunning ? now : 0;
-    showTools(after, hasScreenshot);
+    showTools(after);
     [figures[0].hidden, figures[1].hidden, tiled.hidden] = [!isComparing || Boolean(map), Boolean(map), !map];
     let failure = "";
     try {
@@ -160,24 +153,19 @@ export function makeViewer(subjects, toggled, failed, signal) {
     } catch (error) {
       failure = messageOf(error);
     }
-    if (failure !== lastFailure) failed(failure);
-    lastFailure = failure;
+    notices.drew(failure);
   }
 
   corner.hidden = clock.hidden = line.hidden = true;
-  steer(panes, view, () => subjects().after?.stage, redraw);
+  steer(panes, view, () => session.now.stage, redraw);
   const sizes = new ResizeObserver(redraw);
   sizes.observe(panes);
   signal.addEventListener("abort", () => sizes.disconnect());
   addEventListener("resize", redraw, { signal });
   return {
     element: el("section", { class: "viewer", "aria-label": "Live view" }, stageArea, toolbar),
-    extras,
-    notices,
     redraw,
     togglePlay,
-    toggleCompare,
-    isComparing: () => isComparing,
     /** Shows a map large, or the effect again. @param {string} name */
     toggleMap: (name) => look({ channel: view.channel === `map ${name}` ? "lit" : `map ${name}` }),
   };
