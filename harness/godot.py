@@ -33,16 +33,21 @@ file_logging/enable_file_logging.pc=false
 [logging]
 file_logging/enable_file_logging.pc=false
 """
-# Each driver filters anisotropically in a way of its own, and the emulator does not at all. With no GPU,
-# a sky's reflections take seconds, so they are coarse here.
-RENDERING = """[rendering]
-textures/default_filters/anisotropic_filtering_level=0
-quality/filters/anisotropic_filter_level=1
+# With no GPU, a sky's reflections take seconds, so they are coarse here. Lossless imports are packed with no effort.
+QUICK = """[rendering]
 reflections/sky_reflections/texture_array_reflections=false
 reflections/sky_reflections/ggx_samples=2
 quality/reflections/texture_array_reflections=false
 quality/reflections/high_quality_ggx=false
 quality/reflections/irradiance_max_size=32
+textures/webp_compression/compression_method=0
+textures/webp_compression/lossless_compression_factor=0
+misc/lossless_compression/webp_compression_level=0
+"""
+# Each driver filters anisotropically in a way of its own, and the emulator does not at all.
+RENDERING = f"""{QUICK}
+textures/default_filters/anisotropic_filtering_level=0
+quality/filters/anisotropic_filter_level=1
 """
 EXPORT_NOTHING = """[preset.0]
 name="nothing"

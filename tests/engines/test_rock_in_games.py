@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness.godot import RENDERERS, Job, draw, import_project, make_project, version
+from harness.godot import QUICK, RENDERERS, Job, draw, import_project, make_project, version
 from harness.scenes import placed
 from tests.engines.tscn import Color, Node, Script, Transform, Vector, scene_text
 from toolkit.arrays import srgb_to_linear
@@ -107,7 +107,7 @@ def projects(tmp_path_factory):
     bake = 'heightmap = "slope.png"\noccluders = ["deck.glb"]\nextent = 20\nheight = 1\ndrift = 0\nspread = 5'
     (folder / "pass.toml").write_text(f'format = 1\nextend = "snowy-rock"\n[bake]\n{bake}\n')
     for godot, renderer in ((4, "mobile"), (3, "godot3")):
-        project = make_project(folder / str(godot), renderer, OLD_NAMES * (godot == 4))
+        project = make_project(folder / str(godot), renderer, QUICK + OLD_NAMES * (godot == 4))
         build(["snowy-rock"], [f"godot{godot}"], project, {"textures.stone.size": 256})
         build([folder / "pass.toml"], [f"godot{godot}"], project, COVER)
         import_project(project, renderer)

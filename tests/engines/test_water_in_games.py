@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness.folders import export_of
-from harness.godot import RENDERERS, Job, draw, version
+from harness.godot import QUICK, RENDERERS, Job, draw, version
 from harness.scenes import pattern
 from tests.engines.test_water import MIRROR, STILL, centre_row, plain
 from tests.engines.tscn import Call, Color, Node, Script, Vector, scene_text
@@ -186,7 +186,7 @@ def camera(godot, drop):
 @pytest.fixture(scope="module", params=RENDERERS)
 def game(request, imported):
     renderer, godot = request.param, version(request.param)
-    project = imported("lake", renderer, f"[rendering]\nlimits/time/time_rollover_secs={ROLLOVER}\n")
+    project = imported("lake", renderer, f"{QUICK}limits/time/time_rollover_secs={ROLLOVER}\n")
 
     def job(file, nodes, backdrop, uniforms=(), more=()):
         (project / file).write_text(scene_text(Node("Node2D", *nodes), godot))
