@@ -25,6 +25,7 @@ from toolkit.textures.sampling import Texture
 
 GODOT4 = ("gl_compatibility", "mobile", "forward_plus")
 RENDERERS = (*GODOT4, "godot3")
+TINY_WINDOW = ("--resolution", "64x64")  # it is drawn with every frame, even where only a viewport is looked at
 HERE = Path(__file__).parent
 ERROR = re.compile(r"^.*\bERROR\b.*$", re.MULTILINE)
 SETTINGS = """config_version={version}
@@ -183,7 +184,7 @@ def draw(project, renderer, jobs, strict=True):
         orders = [_order(job, version(renderer), folder / str(index)) for index, job in enumerate(jobs)]
         (folder / "jobs.json").write_text(json.dumps(orders))
         script = HERE / f"draw{version(renderer)}.gd"
-        output = launch(project, renderer, "-s", script, "--", folder / "jobs.json")
+        output = launch(project, renderer, *TINY_WINDOW, "-s", script, "--", folder / "jobs.json")
         start, *logs = output.split("@next job")
         assert len(logs) == len(jobs) + 1 and not ERROR.search(start), _faults(output)
         results = []

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness.godot import ERROR, GODOT4, import_project, launch, make_project, run_editor
+from harness.godot import ERROR, GODOT4, TINY_WINDOW, import_project, launch, make_project, run_editor
 from toolkit import api
 from toolkit.builder.fingerprints import fingerprint
 from toolkit.files.meshes import encode_glb
@@ -80,7 +80,7 @@ def project(tmp_path_factory):
 @pytest.fixture(scope="module", params=GODOT4)
 def shots(request, project, tmp_path_factory):
     folder, script = tmp_path_factory.mktemp(request.param), Path(__file__).with_name("winter.gd")
-    output = launch(project, request.param, "--fixed-fps", "10", "-s", script, "--", folder, timeout=400)
+    output = launch(project, request.param, *TINY_WINDOW, "--fixed-fps", "10", "-s", script, "--", folder, timeout=400)
     assert not ERROR.search(output) and "leaked" not in output, output[-4000:]
     return Shots(project, folder, json.loads((folder / "facts.json").read_text()))
 
