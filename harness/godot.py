@@ -151,14 +151,14 @@ def import_project(project, renderer):
 
 
 def run_editor(project, script):
-    """Opens Godot 4's editor with the script as a plugin, runs its work(), and quits."""
+    """Opens Godot 4's editor with the script as a plugin, runs its work(), and quits. It draws only when forced to."""
     (plugin := project / "addons/artist").mkdir(parents=True)
     (plugin / "artist.gd").write_text(script.read_text() + PLUGIN)
     keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
     (plugin / "plugin.cfg").write_text(f'[plugin]\n{keys}script="artist.gd"\n')
     with (project / "project.godot").open("a") as settings:
         settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/artist/plugin.cfg")\n')
-    output = launch(project, "gl_compatibility", "--editor", timeout=200)
+    output = launch(project, "gl_compatibility", "--editor", "--disable-render-loop", timeout=200)
     assert not ERROR.search(output), _faults(output)
 
 

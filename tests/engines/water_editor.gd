@@ -9,6 +9,7 @@ func work() -> void:
 		EditorInterface.open_scene_from_path("res://%s.tscn" % scene)
 		for frame in 6:
 			await get_tree().process_frame
+		RenderingServer.force_draw()
 		EditorInterface.save_scene()
 	var view := EditorInterface.get_editor_viewport_2d()
 	view.global_canvas_transform = Transform2D.IDENTITY
