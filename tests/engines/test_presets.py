@@ -1,6 +1,7 @@
 """Every built-in preset imports and draws in every Godot renderer, and the emulator draws the same."""
 
 import shutil
+from contextlib import nullcontext
 from functools import cache, partial
 
 import numpy as np
@@ -19,6 +20,7 @@ from harness.godot import (
 )
 from harness.scenes import pattern, placed, seen
 from toolkit.builder.job import build
+from toolkit.builder.shelf import open_shelf
 from toolkit.emulator.godot import draw_spatial
 from toolkit.files.images import read_image
 from toolkit.files.meshes import read_mesh
@@ -114,8 +116,16 @@ def comparisons(project, renderer):
     return [(*pair, godots) for pair, godots in zip(ours, drawn, strict=False)]
 
 
+@pytest.fixture(scope="module")
+def shelf():
+    """Both Godots' builds share their bakes and textures, as two targets of one build do."""
+    with open_shelf() as shelf:
+        yield shelf
+
+
 @pytest.mark.parametrize("godot", [4, 3])
-def test_every_preset_imports_draws_and_matches_the_emulator(tmp_path, godot):
+def test_every_preset_imports_draws_and_matches_the_emulator(tmp_path, monkeypatch, shelf, godot):
+    monkeypatch.setattr("toolkit.builder.job.open_shelf", lambda: nullcontext(shelf))
     renderers = [renderer for renderer in RENDERERS if version(renderer) == godot]
     project = build_project(tmp_path, renderers[0])
     faults = [
