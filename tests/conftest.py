@@ -1,3 +1,5 @@
+import gc
+import os
 import re
 import shutil
 import sys
@@ -15,6 +17,13 @@ from toolkit.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 typer.main.get_command = cache(typer.main.get_command)  # or each run would read every command's signature again
+
+# For the workers, Godot and the compilers. By default glibc hands freed memory back, and faults it in page by page.
+MALLOC = {"mmap_threshold": 32 << 20, "trim_threshold": 256 << 20, "top_pad": 16 << 20, "hugetlb": 1}
+os.environ.setdefault("GLIBC_TUNABLES", ":".join(f"glibc.malloc.{key}={value}" for key, value in MALLOC.items()))
+# As the command line does, for the tests that go round it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
 
 LONGEST = Path(__file__).parent / "engines/test_presets.py"
 
