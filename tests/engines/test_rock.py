@@ -16,7 +16,7 @@ from toolkit.raster.scenes import SpatialScene
 from toolkit.shapes.solids import box, sphere
 from toolkit.textures.sampling import Texture
 
-PYTESTMARK = pytest.mark.engine
+pytestmark = pytest.mark.engine
 
 ROCK = "res://snowy-rock/snowy-rock.tres"
 SIZE = 64
