@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from harness.folders import STYLES
 from harness.godot import RENDERING, import_project, make_project, version
 from harness.hlsl import real_includes, write_stand_ins
 from toolkit import api
@@ -18,19 +19,19 @@ def includes(request, tmp_path):
     return request.param or write_stand_ins(tmp_path / "stand-ins")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def imported(tmp_path_factory):
-    """Gives a project with a preset built and imported. Godot 4's renderers share one, since importing is slow."""
+    """Gives a project with presets built and imported. Importing is slow, so tests share it, and may only add to it."""
 
     @cache
-    def project(preset, godot, settings):
+    def project(godot, presets, settings):
         renderer = "godot3" if godot == 3 else "mobile"
-        folder = make_project(tmp_path_factory.mktemp(preset), renderer, settings)
-        build([preset], [f"godot{godot}"], folder, {"textures.stone.size": 64} if "rock" in preset else {})
+        folder = make_project(tmp_path_factory.mktemp("imported"), renderer, settings)
+        build(presets, [f"godot{godot}"], folder, {"textures.stone.size": 128} if "snowy-rock" in presets else {})
         import_project(folder, renderer)
         return folder
 
-    return lambda preset, renderer, settings=RENDERING: project(preset, version(renderer), settings)
+    return lambda renderer, presets=STYLES, settings=RENDERING: project(version(renderer), presets, settings)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.engine
 
 @pytest.mark.parametrize("renderer", RENDERERS)
 def test_the_albedo_is_the_tutorials(imported, renderer):
-    project = imported("rock-classic", renderer)
+    project = imported(renderer)
     # Compatibility hands the shader sRGB and takes sRGB back, as a Gamma project in Unity does.
     gamma = renderer == "gl_compatibility"
     grey = np.full(3, GREY) if gamma else linear_to_srgb(np.full(3, GREY))

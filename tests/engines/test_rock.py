@@ -6,10 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from harness.godot import Job, draw, import_project, make_project, version
+from harness.godot import Job, draw, version
 from harness.scenes import placed, seen
 from toolkit.arrays import normalize, srgb_to_linear
-from toolkit.builder.job import build
 from toolkit.mesh import transformed
 from toolkit.raster.rasterizer import spatial_fragments
 from toolkit.raster.scenes import SpatialScene
@@ -103,10 +102,8 @@ def write_shadow_scenes(project):
 
 
 @pytest.fixture(scope="module", params=["forward_plus", "godot3"])
-def pictures(request, tmp_path_factory):
-    project, godot = make_project(tmp_path_factory.mktemp("rock"), request.param), version(request.param)
-    build(["snowy-rock"], [f"godot{godot}"], project, {"textures.stone.size": 128})
-    import_project(project, request.param)
+def pictures(request, imported):
+    project, godot = imported(request.param), version(request.param)
     write_shadow_scenes(project)
     jobs = [job for each in JOBS.values() for job in each if job.scene or godot == 4]
     return dict(zip(jobs, draw(project, request.param, jobs), strict=True))

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from harness.godot import Job, draw, import_project, make_project, version
+from harness.godot import Job, draw, version
 from harness.scenes import pattern
-from toolkit.builder.job import build
 from toolkit.raster.scenes import CanvasScene
 
 pytestmark = pytest.mark.engine
@@ -62,10 +61,8 @@ def write_two_waters(project, godot):
 
 
 @pytest.fixture(scope="module", params=["gl_compatibility", "godot3"])
-def pictures(request, tmp_path_factory):
-    project, godot = make_project(tmp_path_factory.mktemp("water"), request.param), version(request.param)
-    build(["lake", "water-classic"], [f"godot{godot}"], project)
-    import_project(project, request.param)
+def pictures(request, imported):
+    project, godot = imported(request.param), version(request.param)
     write_two_waters(project, godot)
     jobs = [job for each in JOBS.values() for job in each]
     return dict(zip(jobs, draw(project, request.param, jobs), strict=True))

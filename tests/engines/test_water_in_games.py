@@ -186,7 +186,7 @@ def camera(godot, drop):
 @pytest.fixture(scope="module", params=RENDERERS)
 def game(request, imported):
     renderer, godot = request.param, version(request.param)
-    project = imported("lake", renderer, f"{QUICK}limits/time/time_rollover_secs={ROLLOVER}\n")
+    project = imported(renderer, ("lake",), f"{QUICK}limits/time/time_rollover_secs={ROLLOVER}\n")
 
     def job(file, nodes, backdrop, uniforms=(), more=()):
         (project / file).write_text(scene_text(Node("Node2D", *nodes), godot))
