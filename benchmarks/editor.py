@@ -2,7 +2,8 @@
 
 The first picture is timed from the start of `shaderkit edit`, with a new browser that is already running and has no
 shader compiled. A new texture is timed from the typing of another seed. Each ends when the frame's pixels can be read.
-A 3D view is 640 x 360, as the preview is, and a 2D one 1280 x 720. Chromium draws in software, on the same cores.
+A 3D view is 640 x 360, as the preview is, and a 2D one 1280 x 720. Chromium draws in software, on the same cores,
+so "undrawn" gives the time until the page has all that it needs. "In full" waits until no texture is rough.
 
     python -m benchmarks.editor [--accuracy]
 
@@ -30,15 +31,16 @@ SEEDS = {"lake": "textures.noise", "island": "textures.noise", "snowy-rock": "te
 SEEDS |= {"winter": "textures.snow_noise"}
 WINDOW = {"width": 1012, "height": 455}
 RUNS = 3
-# Notes the time at which each frame that has a new texture is finished.
+# Notes when each frame that has a new texture is begun and finished.
 STOPWATCH = """{
     window.frames_ = [];
     const { texStorage2D } = WebGL2RenderingContext.prototype;
     let isDue = false;
     WebGL2RenderingContext.prototype.texStorage2D = function (...given) {
+        const ready = Date.now() / 1000;
         if (!isDue) queueMicrotask(() => {
             this.readPixels(0, 0, 1, 1, this.RGBA, this.UNSIGNED_BYTE, new Uint8Array(4));
-            frames_.push(Date.now() / 1000);
+            frames_.push([ready, Date.now() / 1000]);
             isDue = false;
         });
         isDue = true;
@@ -48,11 +50,11 @@ STOPWATCH = """{
 
 
 def waits(page, start):
-    """Seconds from `start` to the first frame with new textures, and to the last, in which none is rough."""
+    """Seconds from `start` to the first frame with new textures, to its start, and to the last, with none rough."""
     page.wait_for_function("() => frames_.length")
     settle(page)
     frames = page.evaluate("frames_.splice(0)")
-    return frames[0] - start, frames[-1] - start
+    return frames[0][1] - start, frames[0][0] - start, frames[-1][1] - start
 
 
 def one_run(preset):
@@ -74,7 +76,7 @@ def one_run(preset):
 
 
 def speed():
-    columns = "first picture", "in full", "new texture", "in full"
+    columns = "first picture", "undrawn", "in full", "new texture", "undrawn", "in full"
     print(f"{'':12}{'preview':>9}" + "".join(f"{name:>17}" for name in columns))
     for preset in SEEDS:
         preview = process(*SHADERKIT, "preview", preset, "-o", "preview.png")

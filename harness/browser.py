@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from harness.tools import program
 
-FLAGS = "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"
+FLAGS = "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-quic"
 READ = """(name) => new Promise((resolve) => {
     requestAnimationFrame(() => resolve(document.querySelector(`canvas.${name}`).toDataURL()));
 })"""

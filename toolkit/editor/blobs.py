@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from toolkit.arrays import Floats
 from toolkit.files.png import quantize
 from toolkit.mesh import MATERIAL
 from toolkit.raster.painted import Painted
@@ -45,16 +44,13 @@ def as_json(description: object, used: dict[str, Blob] | None = None) -> str:
 
 def packed_texture(texture: Texture, largest: int = LARGEST) -> dict[str, Any]:
     """RGBA bytes, with the mips that Godot would make: WebGL's own differ for colours and for normals."""
-    levels = Texture(rounded(texture.pixels), mipmaps=texture.mipmaps, normal_map=texture.normal_map).levels
-    levels = [level for level in levels if max(level.shape[1:]) <= largest] or levels
-    data = b"".join(quantize(level, 8).transpose(1, 2, 0).tobytes() for level in levels)
+    levels = [quantize(texture.pixels, 8)]
+    if texture.mipmaps:
+        chain = replace(texture, pixels=levels[0] / np.float32(255)).levels
+        levels = [quantize(level, 8).transpose(1, 2, 0) for level in chain if max(level.shape[1:]) <= largest]
+    data = b"".join(level.tobytes() for level in levels)
     sampling = {"repeat": texture.repeat, "nearest": texture.nearest, "srgb": texture.srgb}
-    return {"data": blob(data), "sizes": [level.shape[:0:-1] for level in levels], **sampling}
-
-
-def rounded(pixels: Floats) -> Floats:
-    """As a PNG holds them."""
-    return quantize(pixels, 8) / np.float32(255)
+    return {"data": blob(data), "sizes": [level.shape[1::-1] for level in levels], **sampling}
 
 
 def packed_mesh(model: Painted) -> dict[str, Any]:

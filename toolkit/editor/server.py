@@ -17,10 +17,12 @@ from urllib.parse import quote
 
 import uvicorn
 
+from toolkit.editor.drafts import open_draft
 from toolkit.editor.guard import guarded
 from toolkit.editor.routes import make_app
+from toolkit.editor.stage import stages
 from toolkit.editor.workspace import Workspace
-from toolkit.errors import ShaderkitError
+from toolkit.errors import LISTENER, ShaderkitError
 from toolkit.parameters import Parameter
 from toolkit.project import project_home
 
@@ -47,9 +49,9 @@ def serve(preset: str | Path | None, port: int | None, browser: bool) -> Editor:
     with ExitStack() as stack:
         drops = stack.enter_context(tempfile.TemporaryDirectory(prefix="shaderkit-", ignore_cleanup_errors=True))
         workspace = Workspace(project_home(), Path(drops).resolve())
-        place = f"#{quote(workspace.admit(preset), safe='')}" if preset else ""
+        name = workspace.admit(preset) if preset else ""
         listener, token = stack.enter_context(_listen(port)), secrets.token_hex(24)
-        address = f"http://{HOST}:{listener.getsockname()[1]}/{token}/{place}"
+        address = f"http://{HOST}:{listener.getsockname()[1]}/{token}/" + (name and f"#{quote(name, safe='')}")
 
         launch, closing = stack.enter_context(ExitStack()), threading.Event()
         app = guarded(make_app(workspace, token, launch.close, closing), token)
@@ -73,9 +75,18 @@ def serve(preset: str | Path | None, port: int | None, browser: bool) -> Editor:
             server.should_exit = True
             thread.join()
 
+        if name:
+            threading.Thread(target=_warm_up, args=[workspace, name]).start()
         if browser:
             _open_browser(address, workspace.root, launch)
         return Editor(address, stack.pop_all().close)
+
+
+def _warm_up(workspace: Workspace, name: str) -> None:
+    """Makes the first stage while the browser starts. The page asks again, and is told of any mistake."""
+    LISTENER.set(lambda _: None)
+    with suppress(ShaderkitError):
+        next(stages(open_draft(workspace, name, {}), None, lambda *_: None))
 
 
 def _listen(port: int | None) -> socket.socket:
