@@ -21,7 +21,12 @@ export class Gpu {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.anisotropy = gl.getExtension("EXT_texture_filter_anisotropic")?.TEXTURE_MAX_ANISOTROPY_EXT;
+    // Without a GPU it doubles the time of a frame, and with Mesa it can hang the browser.
+    const renderer = gl.getParameter(
+      gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? GL.RENDERER,
+    );
+    const isSoftware = /llvmpipe|swiftshader|basic render/i.test(renderer);
+    this.anisotropy = !isSoftware && gl.getExtension("EXT_texture_filter_anisotropic")?.TEXTURE_MAX_ANISOTROPY_EXT;
   }
 
   /** Frees what the frame has not used. */
