@@ -35,6 +35,8 @@ def test_it_notices_each_file_that_a_preset_rests_on_and_no_other():
         assert changed() == [file.name]
     write("looks/art/noise.png", "made later")
     assert changed() == ["noise.png"]
+    write(folder / "godot4/extra.gd", "extends Node")
+    assert changed() == ["godot4"]
     for file in ("shaderkit-presets/mist.toml", "shaderkit-presets/.fog.toml.swp", "level.tscn"):
         write(file, "something else")
     assert changed() == []

@@ -6,10 +6,11 @@ It asks for the dates of a few dozen files. Unlike the system's notices, that wo
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from toolkit.effects.find import BUILT_IN, effect_folders
+from toolkit.effects.find import BUILT_IN, SHIPPED, SHIPPED_SUFFIXES, effect_folders
 from toolkit.errors import ShaderkitError
 from toolkit.paths import shown
 from toolkit.presets.find import find_preset, presets_in
@@ -17,6 +18,7 @@ from toolkit.presets.layers import read_chain, read_layer
 from toolkit.project import find_project, open_presets, preset_folder
 
 INTERVAL = 0.15  # seconds between two looks
+TEXTS = {".toml", ".glsl", *chain(*SHIPPED_SUFFIXES.values())}
 
 
 def watch(
@@ -49,7 +51,7 @@ def stamps(files: Iterable[Path]) -> dict[Path, object]:
     for file in found:
         with suppress(OSError):
             if file.is_dir():
-                found[file] = sorted(one.name for one in file.glob("[!.]*") if one.suffix in (".toml", ".glsl"))
+                found[file] = tuple(sorted(one.name for one in file.glob("[!.]*") if one.suffix in TEXTS))
             else:
                 found[file] = (status := file.stat()).st_mtime_ns, status.st_size, status.st_ino
     return found
@@ -68,11 +70,12 @@ def files_of(
         folders = [preset_folder(), preset_folder(near)]
         files |= {*folders, *(preset.resolve() for preset in map(Path, presets) if preset.suffix.lower() == ".toml")}
         for reference in presets:
-            chain = read_chain(read_layer(find_preset(reference, folders)), folders)
-            files |= {layer.file for layer in chain if layer.file}
+            layers = read_chain(read_layer(find_preset(reference, folders)), folders)
+            files |= {layer.file for layer in layers if layer.file}
         for preset in open_presets(presets, settings, near):
             texts = (Path(source.name).resolve() for source in preset.effect.files.values())
-            files |= {*preset.inputs, *texts, preset.effect.folder.resolve()}
+            folder = preset.effect.folder.resolve()
+            files |= {*preset.inputs, *texts, folder, *(folder / part for part in chain(*SHIPPED.values()))}
     except ShaderkitError as error:
         files |= {Path(error.file).resolve()} if error.file else set()
         beside = {*folders, *(file.parent for file in files)}

@@ -11,7 +11,8 @@ from tests.builder.games import TINY_BAKE, TINY_ROCK, contents, own_preset, writ
 from toolkit import api
 from toolkit.authoring.catalog import in_force
 from toolkit.editor import gallery
-from toolkit.editor.drafts import open_draft, save, save_as
+from toolkit.editor.drafts import open_draft
+from toolkit.editor.saving import save, save_as
 from toolkit.editor.workspace import Workspace
 from toolkit.project import open_preset
 
@@ -49,6 +50,7 @@ STARTS = TINY_ROCK, TINY_ROCK + TINY_BAKE, 'extend = "cave"\nparameters = { wetn
 @given(st.sampled_from(STARTS), STEPS)
 def test_save_and_save_as_give_what_the_page_showed(workspace, start, steps):
     own_preset(text=start)
+    write("art/noise.png", "")
     Path("shaderkit-presets/copy.toml").unlink(missing_ok=True)
     shown = in_force(open_draft(workspace, "crag", changes := dict(steps)).preset)
     assert in_force(open_preset(save_as(workspace, "crag", changes, "copy"))) == shown
@@ -64,14 +66,34 @@ def test_line_ends_and_comments_stay(workspace):
     assert file.read_bytes() == expected.replace("\n", "\r\n").encode()
 
 
+@pytest.mark.parametrize(
+    ("lines", "key", "value"),
+    [
+        ("[textures.noise]\nseed = 3 # fine\n[textures.noise2]\nseed = 3 # fine", "textures.noise2.seed", None),
+        ("[parameters]\ntint = 0.3 #it's fine", "tint", None),
+        ('[parameters]\nwater_color = "#112233" #"fine"\nflow = 1', "water_color", None),
+        ("[parameters]\nripple_size = [\n  99,  # fine\n  20,\n]\nflow = 1", "ripple_size", None),
+        ("[parameters]\nripple_size = [\n  99,  # fine\n  20,\n]\nflow = 1", "ripple_size", [30, 30]),
+        ("parameters = { tint = 0.3, flow = 1 }  # fine", "tint", None),
+    ],
+)
+def test_no_comment_is_lost(workspace, lines, key, value):
+    file = own_preset("pond", f'extend = "lake"\n{lines}\n')
+    shown = in_force(open_draft(workspace, "pond", {key: value}).preset)
+    saved(workspace, "pond", {key: value})
+    assert file.read_text().count("fine") == lines.count("fine") and in_force(open_preset("pond")) == shown
+
+
 def test_an_image_takes_what_describes_it_along_when_it_is_reset(workspace):
     own_preset(text='effect = "rock"\n[textures.normal_map]\nimage = "n.png"\ngreen = "down"\n')
     assert saved(workspace, "crag", {"textures.normal_map.image": None})["textures"] == {"normal_map": {}}
 
 
 def test_the_copy_of_a_preset_that_extends_its_namesake_keeps_what_was_reset(workspace):
-    own_preset("lake", '# Ours.\nextend = "lake"\n[parameters]\nflow = 9\ntint = 1\n')
-    values = open_preset(save_as(workspace, "lake", {"flow": None}, "mere")).values
+    own_preset("lake", '# Ours.\nextend = "lake"\ntextures.noise.image = "n.png"\n[parameters]\nflow = 9\ntint = 1\n')
+    copy = open_preset(save_as(workspace, "lake", {"flow": None, "textures.noise.image": None}, "mere"))
+    values = copy.values
+    assert copy.textures["noise"].kind == "perlin"
     assert (values["flow"], values["tint"]) == (6, 1) and Path("shaderkit-presets/mere.toml").read_text().startswith(
         "# Ours."
     )

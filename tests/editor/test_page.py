@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from harness.browser import decoded, drop, picture, settle, visit
 from harness.scenes import pattern
-from tests.builder.games import TINY_ROCK, change, contents, own_preset, tune, values, write
+from tests.builder.games import TINY_BAKE, TINY_ROCK, change, contents, own_preset, tune, values, write
 from toolkit import api
 from toolkit.editor import gallery
 from toolkit.files.meshes import encode_glb
@@ -30,6 +30,7 @@ extend = "lake"
 wave_speed = 2  # brisk
 tint = 0.3  # so that the bed shows
 """
+NO_WEBGL = "delete window.WebGL2RenderingContext; HTMLCanvasElement.prototype.getContext = () => null"
 MARKUP = '</script><img src=x onerror="console.error(1)">'
 
 
@@ -157,6 +158,42 @@ def test_marks_help_reset_undo_and_saving_only_what_differs(page, pond):
     assert typed(pond)["parameters"]["tint"] == 0.3
 
 
+@pytest.mark.parametrize(("key", "text"), [("bake.mesh", "stone.glb"), ("textures.snow_noise.image", "noise.png")])
+def test_undo_past_a_save_brings_back_what_a_file_displaced(page, editor, key, text):
+    Path("stone.glb").write_bytes(encode_glb(boulder(cells=4)))
+    api.noise(output="noise.png", size=16)
+    file = own_preset(text=TINY_ROCK + TINY_BAKE)
+    first = typed(file)
+    page.add_init_script(NO_WEBGL)
+    visit(page, editor.address, "crag")
+    row(page, key).locator("input").fill(text)
+    save(page)  # with the one click
+    second = typed(file)
+    for action, expected in {"Undo": first, "Redo": second}.items():
+        press(page, action)
+        save(page)
+        assert typed(file) == expected
+    assert text in str(second)
+
+
+def test_an_inherited_bake_is_switched_off_and_a_wrong_path_taken_out(page, editor):
+    Path("stone.glb").write_bytes(encode_glb(boulder(cells=4)))
+    own_preset(text=TINY_ROCK + TINY_BAKE.replace('shape = "boulder"', 'mesh = "../stone.glb"'))
+    file = own_preset("tor", 'extend = "crag"\n')
+    page.add_init_script(NO_WEBGL)
+    visit(page, editor.address, "tor")
+    assert page.locator(".differs, [data-key=mask_area]").count() == 0
+    row(page, "textures.albedo.image").locator("input").fill(".")
+    page.keyboard.press("Enter")
+    press(page, "Take out textures.albedo.image")
+    expect(shape := row(page, "bake.shape").locator("select")).to_have_value("From the file")
+    shape.select_option("None")
+    row(page, "description").locator("input").press_sequentially("typo")
+    page.keyboard.press("Control+z")  # of the typing, and not of the shape
+    save(page)
+    assert typed(file)["bake"] == {"shape": "none"} and "typo" not in file.read_text()
+
+
 def test_before_and_after(page, pond):
     saved = picture(page)
     type_in(page, "reflection", 0)
@@ -208,13 +245,25 @@ def test_a_preset_that_changed_on_disk_is_followed_and_never_overwritten_unasked
     expect(page.locator(".unsaved")).to_be_hidden()
     assert typed(pond)["parameters"] == {"wave_speed": 5, "tint": 0.9}
 
+    type_in(page, "wave_speed", 6)
+    change(pond, "0.9", "0.8")
+    expect(page.locator(".notice")).to_be_visible()
+    press(page, "Discard")
+    type_in(page, "wave_speed", 7)
+    expect(page.locator(".notice")).to_be_hidden()
+    pond.unlink()
+    press(page, "Save as…")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("pond-2")
+    assert typed(pond.with_stem("pond-2"))["parameters"] == {"wave_speed": 7, "tint": 0.8}
+
 
 def test_a_built_in_preset_is_saved_as_a_new_one_and_built(page, editor):
     own_preset("taken", POND)
     visit(page, editor.address, "water-classic")
     type_in(page, "wave_speed", 3)
     expect(page.get_by_role("button", name="Save", exact=True)).to_be_hidden()
-    press(page, "Save and build")
+    press(page, "Build")
     for name, cause in {"taken": "is there already", "../up": "cannot name a preset", "mere": ""}.items():
         page.get_by_label("Name").fill(name)
         page.keyboard.press("Enter")
@@ -225,7 +274,7 @@ def test_a_built_in_preset_is_saved_as_a_new_one_and_built(page, editor):
 
     tune("shaderkit/mere", "wave_speed", 0.5)
     type_in(page, "wave_speed", 4)
-    press(page, "Save and build")
+    press(page, "Build")
     expect(page.get_by_role("dialog")).to_contain_text(re.compile("Nothing was built.*mere.tres.*wave_speed"))
     assert values("shaderkit/mere")["wave_speed"] == 0.5
     press(page, "Overwrite")
@@ -244,6 +293,7 @@ def test_an_effect_reloads_with_its_errors(page, editor):
     assert np.array_equal(picture(page), first)
     change(code, "colour.rgb", "vec3(float(bitCount(3)))")
     expect(page.locator(".notice")).to_contain_text("effect.glsl:10: WebGL refuses this")
+    assert np.array_equal(picture(page), first)
 
     write(code, "Paint shade(Canvas canvas) { return painted_over(paint_on(vec4(0.0)), vec3(1.0, 0.0, heat), 1.0); }")
     write(table, f"domain = 'canvas'\nparameters.heat = {{ default = 0.2, meaning = '{MARKUP}' }}")
@@ -417,7 +467,7 @@ def test_every_control_has_a_name_and_is_reached_by_keys_in_a_narrow_window_of_e
 
 def test_without_webgl_it_says_so_and_still_saves(page, editor):
     file = own_preset("pond", POND)
-    page.add_init_script("delete window.WebGL2RenderingContext; HTMLCanvasElement.prototype.getContext = () => null")
+    page.add_init_script(NO_WEBGL)
     visit(page, editor.address, "pond")
     expect(page.locator(".notice")).to_contain_text("This browser has no WebGL2")
     type_in(page, "wave_speed", 3)
@@ -426,8 +476,8 @@ def test_without_webgl_it_says_so_and_still_saves(page, editor):
 
 
 def test_an_exported_gallery_works_from_a_disk_and_copies_the_preset(page, shaderkit, tmp_path):
-    own_preset("pond", f"description = '{MARKUP}'\n" + POND)
-    assert shaderkit("edit", "pond", "--export", "site").out == f"Wrote {Path('site/index.html')}\n"
+    pond = write("levels/pond.toml", f"description = '{MARKUP}'\n" + POND)
+    assert shaderkit("edit", pond, "--export", "site").out == f"Wrote {Path('site/index.html')}\n"
     moved = Path("site").rename("shared").resolve()
     assert not any(str(tmp_path).encode() in data for data in contents(moved).values())
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
@@ -442,7 +492,7 @@ def test_an_exported_gallery_works_from_a_disk_and_copies_the_preset(page, shade
     press(page, "Copy preset")
     expect(page.get_by_role("dialog")).to_contain_text("Copied")
     own_preset("theirs", page.evaluate("navigator.clipboard.readText()"))
-    assert {one.key: one.second for one in api.diff_presets("pond", "theirs")} == {
+    assert {one.key: one.second for one in api.diff_presets(pond, "theirs")} == {
         "water_color": "#ff0000",
         "ripple_size": [100, 130],
     }

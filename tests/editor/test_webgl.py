@@ -24,7 +24,8 @@ const float weights[3] = {1.0, 0.5, -2.0};
 struct Pair { float input; vec2 filter; };
 /* a comment
 over lines */
-float rough(float sample) { return fwidth(sample) + texture(noise, vec2(sample), 1).r; }
+float rough(float sample) { return fwidth(sample) + texture(data, vec2(sample), 1).r; }
+uint twice(uint active) { return 2u * active; }
 vec3 displace(Vertex vertex) { return vertex.normal * (0.02 * sin(TAU * vertex.position.y)); }
 Surface shade(Fragment fragment) {
 	Pair common;
@@ -36,7 +37,7 @@ Surface shade(Fragment fragment) {
 	surface.albedo = vec3(common.input, common.filter * half) * sk_time + corners[1].x / 30.0;
 	surface.normal = fragment.normal;
 	surface.smoothness = rough(0.3) * output.r;
-	surface.metallic = active.y;
+	surface.metallic = constructor.y * float(max(2u, twice(0))) / 2.0;
 	return surface;
 }
 """
@@ -44,8 +45,8 @@ LOOSE_TABLE = """domain = "surface"
 targets = ["godot4"]
 parameters.half = { default = 0.5, scope = "constant" }
 parameters.output = { default = [0.7, 0.5, 0.2], scope = "constant" }
-parameters.active = { default = [0.25, 0.75] }
-maps.noise = { kind = "data", noise = { size = 32 } }
+parameters.constructor = { default = [0.25, 0.75] }
+maps.data = { kind = "data", noise = { size = 32 } }
 """
 
 

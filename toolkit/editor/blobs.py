@@ -13,6 +13,7 @@ from toolkit.mesh import MATERIAL
 from toolkit.raster.painted import Painted
 from toolkit.textures.sampling import WHITE, Texture
 
+Json = dict[str, Any]
 LARGEST = 2048  # a side, past which a texture's first mips are left out
 STREAMS = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0")  # by their places in web/mesh.glsl
 
@@ -42,7 +43,7 @@ def as_json(description: object, used: dict[str, Blob] | None = None) -> str:
     return json.dumps(description, default=plain, separators=(",", ":"), allow_nan=False)
 
 
-def packed_texture(texture: Texture, largest: int = LARGEST) -> dict[str, Any]:
+def packed_texture(texture: Texture, largest: int = LARGEST) -> Json:
     """RGBA bytes, with the mips that Godot would make: WebGL's own differ for colours and for normals."""
     levels = [quantize(texture.pixels, 8)]
     if texture.mipmaps:
@@ -53,7 +54,7 @@ def packed_texture(texture: Texture, largest: int = LARGEST) -> dict[str, Any]:
     return {"data": blob(data), "sizes": [level.shape[1::-1] for level in levels], **sampling}
 
 
-def packed_mesh(model: Painted) -> dict[str, Any]:
+def packed_mesh(model: Painted) -> Json:
     """Its triangles in runs of one material, then each stream of its vertices."""
     mesh = model.mesh
     materials = mesh.others[MATERIAL][mesh.triangles[:, 0], 0] if model.colors else np.zeros(len(mesh.triangles))

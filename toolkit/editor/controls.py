@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from toolkit.editor.drafts import Draft, values_of
+from toolkit.authoring.pulling import BAKED
+from toolkit.editor.blobs import Json
+from toolkit.editor.drafts import Draft, is_source, values_of
 from toolkit.editor.workspace import Workspace
 from toolkit.effects.effect import SHORE_TEXEL, Effect
 from toolkit.parameters import Parameter
@@ -11,11 +13,10 @@ from toolkit.presets.maps import sources
 from toolkit.presets.preset import Preset
 from toolkit.presets.schema import DATA_IMAGE, Image, Key, options
 from toolkit.preview.playing import play_of
-from toolkit.snow.recipe import BAKE_SOURCES, TERRAIN_KEYS
+from toolkit.snow.recipe import TERRAIN_KEYS
 from toolkit.targets.web import web_name, web_programs
 from toolkit.textures.stone import Stone
 
-Json = dict[str, Any]
 # What the page sets as an effect's script would, and the properties of the node that it acts out.
 PLAYED = {
     "splashes": {"wave_grid", "splash_count", "textures.waves", "textures.splashes"},
@@ -72,7 +73,9 @@ def _channels(effect: Effect) -> list[str]:
 def _counts(key: str, preset: Preset, values: Json) -> bool:
     """Whether it does anything now, or is a source that would take another's place."""
     table, _, name = key.rpartition(".")
-    if table == "bake" and name not in BAKE_SOURCES:
+    if key in BAKED and preset.bake:
+        return key in preset.given  # or else the bake sets it
+    if table == "bake" and not is_source(key):
         unused = ("vertex_colors", "up") if preset.bake and preset.bake.is_terrain else TERRAIN_ONLY
         return preset.bake is not None and name not in unused
     if isinstance(recipe := preset.textures.get(table.removeprefix("textures.")), Stone):
@@ -80,7 +83,7 @@ def _counts(key: str, preset: Preset, values: Json) -> bool:
     if isinstance(recipe, Image):
         is_raw = recipe.image.suffix.lower() in (".r16", ".raw", ".hgt")
         return (key in values or name in DATA_IMAGE) and (is_raw or name not in ("raw_size", "byte_order"))
-    return not table or key in values or name in ("image", "mask", *BAKE_SOURCES)
+    return not table or key in values or is_source(key)
 
 
 def _value(workspace: Workspace, option: Key, value: Any) -> Any:
@@ -104,15 +107,21 @@ def _control(key: str, option: Key, preset: Preset) -> Json:
     row, effect = option.row, preset.effect
     group = table.removeprefix("textures.") or (row and row.group) or "Preset"
     control = {"key": key, "label": _label(name), "group": _label(group), "meaning": option.meaning.rstrip(".") + "."}
-    found: Json = {**control, "allowed": option.allowed, "remakes": bool(table) or key in _remaking(preset)}
+    found: Json = {**control, "source": is_source(key), "remakes": bool(table) or key in _remaking(preset)}
     if option.is_path:
-        return found | {"kind": "files" if option.default == () else "file", "default": option.default or ""}
+        return found | {
+            "kind": "files" if option.default == () else "file",
+            "default": "" if option.default is None else (),
+        }
     if not row:
-        return found | {"kind": "size" if name == "size" else "text", "default": ""}
+        return found | {
+            "kind": "size" if name == "size" else "text",
+            "default": option.default if isinstance(option.default, str) else "",
+        }
     is_acted_out = key in ACTED_OUT and (effect.domain == "overlay" or play_of(effect))
     return found | {
         "kind": "size" if table and name == "size" else row.kind,
-        "default": row.default,
+        "default": "" if is_source(key) else row.default,  # a shape is none of its choices while a file is in force
         "low": row.low,
         "high": row.high,
         "bounded": row.bounded,
@@ -129,7 +138,7 @@ def _remaking(preset: Preset) -> set[str]:
     keys = {
         "backdrop",
         *([SHORE_TEXEL, "toward"] * effect.has_shore),
-        *(["snow_direction", "mask"] * bool(preset.bake)),
+        *(["snow_direction", *BAKED] * bool(preset.bake)),
     }
     return keys | ({"snow_direction", "shelter_texel"} if effect.domain == "overlay" else set())
 

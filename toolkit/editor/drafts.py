@@ -1,21 +1,17 @@
-"""A preset with the page's unsaved changes, and the saving of those. A change of None means the parent's value."""
+"""A preset with the page's unsaved changes. A change of None means the parent's value."""
 
 import hashlib
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from toolkit.authoring.catalog import in_force, parent_of
-from toolkit.authoring.editing import check_free, rewrite
 from toolkit.editor.workspace import Workspace
 from toolkit.errors import ShaderkitError
 from toolkit.files.text import read_text
-from toolkit.paths import check_name, composed, shown
-from toolkit.presets.edit import commented_out, new_text
+from toolkit.paths import shown
 from toolkit.presets.find import is_built_in
 from toolkit.presets.layers import Layer, parse_layer
 from toolkit.presets.preset import Preset, displaces, resolve
@@ -26,8 +22,6 @@ from toolkit.snow.recipe import BAKE_SOURCES
 from toolkit.textures.top import Top
 
 Changes = Mapping[str, Any]
-# The keys without which the rest of their table means nothing.
-SOURCES = (".image", *(f"bake.{name}" for name in BAKE_SOURCES))
 
 
 class ChangeError(ShaderkitError):
@@ -52,18 +46,31 @@ class Draft:
         return hashlib.sha256(self.text.encode()).hexdigest()[:16]
 
 
+def is_source(key: str) -> bool:
+    """Whether it says what a map or a bake is made from, so that the rest of its table only describes that."""
+    return "." in key and key.rpartition(".")[2] in ("image", "mask", *BAKE_SOURCES)
+
+
 def values_of(preset: Preset) -> dict[str, Any]:
-    """What is in force, and what a top layer and a bake would start from."""
+    """What is in force, and what a top layer and a bake would start from. A file leaves no shape in force."""
     idle = {f"textures.top.{name}": value for name, value in asdict(Top()).items()} | {"bake.shape": "none"}
-    return {key: idle[key] for key in idle if key in options(preset.effect)} | in_force(preset)
+    values = {key: idle[key] for key in idle if key in options(preset.effect)} | in_force(preset)
+    files = [key for key in values if is_source(key) and isinstance(values[key], Path)]
+    return {
+        key: values[key]
+        for key in values
+        if not (key.endswith(".shape") and any(displaces(file, key) for file in files))
+    }
 
 
 def open_draft(workspace: Workspace, name: str, changes: Changes) -> Draft:
     file = workspace.preset(name)
-    return _draft(file, read_text(shown(file)), changes, workspace)
+    draft = draft_of(file, read_text(shown(file)), changes, workspace)
+    workspace.last_read[name] = file, draft.text
+    return draft
 
 
-def _draft(file: Path, text: str, changes: Changes, workspace: Workspace | None = None) -> Draft:
+def draft_of(file: Path, text: str, changes: Changes, workspace: Workspace | None = None) -> Draft:
     """Without a workspace, the changes' paths are Paths already."""
     layer, folders = parse_layer(text, file), [preset_folder()]
     saved = resolve(layer, folders)
@@ -77,7 +84,7 @@ def _draft(file: Path, text: str, changes: Changes, workspace: Workspace | None 
             table, value = key.rpartition(".")[0] + ".", None
             rest = {old for old in (*own, *typed) if old.startswith(table)} - stale
             is_inherited = parent.bake if table == "bake." else key in inherited
-            if key.endswith(SOURCES) and not is_inherited and not any(displaces(old, key) for old in rest):
+            if is_source(key) and not is_inherited and not any(displaces(old, key) for old in rest):
                 stale |= rest
         own, typed = ({old: kept[old] for old in kept if old not in stale} for kept in (own, typed))
         typed |= {} if value is None else {key: value}
@@ -97,59 +104,3 @@ def _checked(key: str, value: object, saved: Preset, workspace: Workspace | None
         return None if value is None else option.check(value, Path())
     except ShaderkitError as error:
         raise ChangeError(key, error) from error
-
-
-def save(workspace: Workspace, name: str, changes: Changes, stamp: str) -> dict[str, Any]:
-    """Saves only over the text that the user began with, or has agreed to change. Gives the stamp that it has now."""
-    draft = open_draft(workspace, name, changes)
-    if draft.saved.built_in:
-        raise ShaderkitError(f"{name} is built in, and is never changed.", "Use Save as.")
-    if stamp != draft.stamp:
-        return {"saved": False, "stamp": draft.stamp}
-    _write(workspace, draft)
-    return {"saved": True, "stamp": open_draft(workspace, name, {}).stamp}
-
-
-def save_as(workspace: Workspace, name: str, changes: Changes, new_name: str) -> str:
-    """A built-in preset is extended, and one of the user's is copied beside itself. Gives the page's name for it."""
-    draft = open_draft(workspace, name, changes)
-    old, stem = draft.saved, check_name(composed(new_name.strip()).removesuffix(".toml"))
-    file = (preset_folder() if old.built_in else old.file.parent) / f"{stem}.toml"
-    check_free(file, "Choose another name.")
-    text = new_text(stem, old.effect, old.values, {"extend": name}, draft.typed) if old.built_in else draft.text
-    # The copy of a preset that extends its namesake has another parent, so what was reset is named outright.
-    inherited = values_of(draft.parent)
-    reset = {key: inherited.get(key) for key in draft.unset if not any(displaces(new, key) for new in draft.typed)}
-    _write(workspace, _draft(file, text, reset | draft.typed))
-    return workspace.admit(file)
-
-
-def _write(workspace: Workspace, draft: Draft) -> None:
-    file, text = draft.saved.file, draft.text
-    for key in draft.unset:
-        text = commented_out(text, key)
-    with ExitStack() as undo:
-        typed = {key: _kept(workspace, value, file.with_suffix(""), undo) for key, value in draft.typed.items()}
-        rewrite(file, text, typed, [key for key in draft.unset if key in parse_layer(text, file).typed])
-        undo.pop_all()
-
-
-def _kept(workspace: Workspace, value: Any, store: Path, undo: ExitStack) -> Any:
-    """A dropped file is copied in beside the preset, with those that it uses. Nothing there is overwritten."""
-    if isinstance(value, tuple):
-        return tuple(_kept(workspace, one, store, undo) for one in value)
-    if not (isinstance(value, Path) and value.is_relative_to(workspace.drops)):
-        return value
-    from toolkit.authoring.scans import copied
-    from toolkit.files.meshes import used_files
-
-    used = [file.resolve() for file in used_files(value)]
-    top = next(folder for folder in value.parents if all(file.is_relative_to(folder) for file in used))
-    for number in count(1):
-        places = {file: store / str(number if number > 1 else "") / file.relative_to(top) for file in used}
-        if all(not place.exists() or place.read_bytes() == file.read_bytes() for file, place in places.items()):
-            break
-    for file, place in places.items():
-        with file.open("rb") as stream:
-            copied(stream, place, undo)
-    return places[value]

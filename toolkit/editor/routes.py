@@ -18,8 +18,9 @@ from starlette.routing import Mount, Route
 from toolkit.editor import gallery
 from toolkit.editor.blobs import BLOBS
 from toolkit.editor.controls import describe
-from toolkit.editor.drafts import ChangeError, open_draft, save, save_as
+from toolkit.editor.drafts import ChangeError, open_draft
 from toolkit.editor.drops import sort_drop
+from toolkit.editor.saving import save, save_as
 from toolkit.editor.stage import stages
 from toolkit.editor.streams import Reply, streamed
 from toolkit.editor.workspace import PAGE, Workspace

@@ -18,7 +18,9 @@ from toolkit.editor.workspace import PAGE, Workspace
 from toolkit.errors import ShaderkitError, warn
 from toolkit.files.atomic import remove_file, write_files
 from toolkit.files.text import read_bytes
-from toolkit.project import project_home
+from toolkit.paths import relative
+from toolkit.presets.find import is_path
+from toolkit.project import preset_folder, project_home
 from toolkit.workers import Progress
 
 LARGEST = 512  # a side of a map, to keep the site small
@@ -68,6 +70,7 @@ def _preset(workspace: Workspace, name: str, blobs: dict[str, Blob]) -> Blob:
     look["controls"] = [one for one in controls if not one["remakes"] or one["kind"] == "direction"]
     values = {key: value for key, value in look["saved"].items() if key in draft.preset.values}
     look |= {"saved": values, "parent": values, "parentName": look["title"], "file": "", "implied": {}}
+    look["reference"] = relative(draft.saved.file, preset_folder()) if is_path(name) else name
     stage = make_stage(draft, None, Pieces(lambda *_: None), LARGEST)
     return blob(as_json({"look": look, "stage": stage}, blobs).encode())
 

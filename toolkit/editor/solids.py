@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from toolkit.arrays import Bools, smoothstep
-from toolkit.editor.blobs import packed_mesh, packed_texture
+from toolkit.editor.blobs import Json, packed_mesh, packed_texture
 from toolkit.editor.pieces import Pieces
 from toolkit.effects.effect import SNOW_MASK, Effect
 from toolkit.files.images import as_rgba
@@ -23,7 +22,6 @@ from toolkit.snow.recipe import Bake, input_files
 from toolkit.textures.sampling import Texture
 from toolkit.workers import Progress
 
-Json = dict[str, Any]
 FRAME = 4, 3  # a narrower view widens its lens to show the same
 ROUGH_SIZE, ROUGH_RAYS = 192, 6
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.editor.blobs import LARGEST, packed_texture
+from toolkit.editor.blobs import LARGEST, Json, packed_texture
 from toolkit.editor.drafts import Draft
 from toolkit.editor.pieces import Pieces
 from toolkit.effects.effect import SHORE, SHORE_TEXEL, Map
@@ -29,7 +29,6 @@ from toolkit.textures.sampling import FLAT, WHITE, Texture
 from toolkit.textures.top import Top
 from toolkit.workers import Progress
 
-Json = dict[str, Any]
 ROUGH = 256  # a side of the generated maps that come first
 LARGEST_SCREEN = 4096
 FLAT_MAP, WHITE_MAP = packed_texture(FLAT), packed_texture(WHITE)

@@ -1,5 +1,6 @@
 """The presets and files that the page may name. It never gives a path that is taken on trust."""
 
+import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -22,6 +23,7 @@ class Workspace:
     root: Path  # of the project
     drops: Path  # a temporary folder
     others: list[Path] = field(default_factory=list)  # presets outside the preset folder that the user has named
+    last_read: dict[str, tuple[Path, str]] = field(default_factory=dict)  # each preset's file, and its last good text
 
     def presets(self) -> dict[str, Path]:
         """By the page's name for each: the project's, then the built-in ones that those do not hide."""
@@ -59,6 +61,8 @@ class Workspace:
         else:
             path = typed_path("a file", name, self.root)
         self.check_within(path, named)
+        if not path.is_file():
+            raise ShaderkitError("there is no such file.", "Give its path from the project's top.", path)
         if path.suffix.lower() in MESH_SUFFIXES:
             from toolkit.files.meshes import reading
             from toolkit.files.references import linked_files
@@ -79,5 +83,9 @@ class Workspace:
         return relative(path, self.root)
 
     def worded(self, message: object) -> str:
-        """A message with dropped files by their own names."""
-        return re.sub(rf"{re.escape(str(self.drops))}[/\\]\w+[/\\]?", "", str(message)).removeprefix(": ")
+        """A message with dropped files by their own names, and the project's by their paths within it."""
+        return (
+            re.sub(rf"{re.escape(str(self.drops))}[/\\]\w+[/\\]?", "", str(message))
+            .removeprefix(": ")
+            .replace(f"{self.root}{os.sep}", "")
+        )

@@ -19,6 +19,7 @@ from toolkit.presets.layers import FORMAT
 from toolkit.presets.schema import HEADER
 from toolkit.presets.values import spelled
 
+STRING_OR_COMMENT = re.compile(r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\])*"|'[^']*'|#.*''')
 TEMPLATE = """\
 # `shaderkit preset show {name}` lists every key, with its range and meaning.
 format = {format}
@@ -67,13 +68,18 @@ def line_of(text: str, key: str) -> str:
     return " ".join(line.strip() for line in before - after)
 
 
-def commented_out(text: str, key: str) -> str:
-    """The text with a # before a key's line, if that has a comment which taking the key out would lose."""
-    line = line_of(text, key)
-    if re.search(r"#[^\"']*$|\s#\s", line) and len(found := re.findall(rf"(?m)^[ \t]*{re.escape(line)}", text)) == 1:
-        changed = re.sub(rf"(?m)^{re.escape(found[0])}", lambda _: f"# {line}", text)
-        if tomllib.loads(changed) == tomllib.loads(edited(text, {}, [key])):
-            return changed
+def commented_out(text: str, key: str, keeps_last: bool = False) -> str:
+    """The text with a # before a key's lines, if they have a comment that taking the key out would lose.
+
+    With `keeps_last`, the comment after the value does not count, as when the key only gets another.
+    """
+    before, after = (edited(text, {}, unset).splitlines(keepends=True) for unset in ([], [key]))
+    count = len(before) - len(after)
+    start = next((at for at, line in enumerate(after) if line != before[at]), len(after))
+    lines = before[start : start + count]
+    has_comment = any(found[0] == "#" for found in STRING_OR_COMMENT.findall("".join(lines[: count - keeps_last])))
+    if has_comment and before[:start] + before[start + count :] == after:
+        return "".join([*before[:start], *(f"# {line}" for line in lines), *after[start:]])
     return text
 
 

@@ -14,7 +14,7 @@ from toolkit.language import tree
 from toolkit.language.flow import nodes_of
 from toolkit.language.godot.functions import TYPES
 from toolkit.language.lexer import tokenize
-from toolkit.language.types import FLOAT, Struct, Type
+from toolkit.language.types import FLOAT, UINT, Struct, Type
 from toolkit.targets import check_effect
 from toolkit.targets.composing import NUMBERS
 from toolkit.targets.portability import reference_program
@@ -79,11 +79,11 @@ def _in_glsl_es(effect: Effect, program: tree.Program, left_out: set[str]) -> st
 
 
 def _words(program: tree.Program) -> Iterator[str]:
-    """Its tokens as GLSL ES has them. Godot takes a whole number for a float in a call, and a list for an array."""
+    """Its tokens as GLSL ES has them. Godot converts a whole number in a call, and takes a list for an array."""
     nodes = [*nodes_of((*program.globals, *(function.body for function in program.functions.values())))]
-    floats = [node for node in nodes if isinstance(node, tree.Literal | tree.Convert) and node.type == FLOAT]
-    loose = [node.span for node in floats if WHOLE_NUMBER.fullmatch(node.span.text)]
-    starts, ends = {span.start for span in loose}, {span.end for span in loose}
+    numbers = (node for node in nodes if isinstance(node, tree.Literal | tree.Convert) and node.type in (FLOAT, UINT))
+    loose = [node for node in numbers if WHOLE_NUMBER.fullmatch(node.span.text)]
+    casts, ends = {node.span.start: f"{_spelled(node.type)}(" for node in loose}, {node.span.end for node in loose}
     arrays = {node.span.start: node.parts[0].type for node in nodes if isinstance(node, tree.Construct)}
     closers = []
     for kind, text, span in tokenize(program.functions["shade"].span.source):
@@ -95,4 +95,4 @@ def _words(program: tree.Program) -> Iterator[str]:
         elif text == "}":
             yield closers.pop()
         else:
-            yield "float(" * (span.start in starts) + NUMBERS.get(text, web_name(text)) + ")" * (span.end in ends)
+            yield casts.get(span.start, "") + NUMBERS.get(text, web_name(text)) + ")" * (span.end in ends)

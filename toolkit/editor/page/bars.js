@@ -16,6 +16,7 @@ export function makeHeader(session) {
   const redo = iconButton("redo", "Redo", () => session.act(() => draft.redo()));
   const save = button("Save", () => session.save());
   const build = button("Build", () => session.build(), "primary");
+  build.title = "Save, build and verify";
   const copy = () => session.now.look && copyPreset(session.now.look, valuesOf(session.now.look, draft.changes));
   const actions = backend.live
     ? [button("Save as…", () => session.save(true)), save, build]
@@ -30,9 +31,9 @@ export function makeHeader(session) {
         about.textContent = `${look.effect} · ${look.file || (backend.live ? "built in" : backend.project.name)}`;
       }
       [undo.disabled, redo.disabled] = [!draft.past.length, !draft.future.length];
-      state.hidden = discard.hidden = save.disabled = !draft.isUnsaved;
+      // Save and Build stay as they are, since the press on one may be what takes in a typed value.
+      state.hidden = discard.hidden = !draft.isUnsaved;
       save.hidden = !look?.file;
-      build.textContent = draft.isUnsaved ? "Save and build" : "Build";
     },
   };
 }

@@ -1,7 +1,6 @@
 // A preset's unsaved changes, with their history. The browser keeps them until they are saved or discarded.
 
 const MOST_STEPS = 100;
-const SOURCE = /\.(image|mask|mesh|heightmap|shape)$/;
 
 /** @param {Backend} backend @param {string} name */
 const keyOf = (backend, name) => `shaderkit draft ${backend.project.folder} ${name}`;
@@ -25,7 +24,7 @@ export function valuesOf(look, changes) {
   const values = { ...look.saved };
   for (const [key, value] of Object.entries(changes)) values[key] = value ?? look.parent[key];
   for (const { key, default: otherwise } of look.controls) {
-    const isImplied = key in look.implied && same(changes[key], look.asked[key]);
+    const isImplied = Object.hasOwn(look.implied, key) && same(changes[key], look.asked[key]);
     values[key] = (isImplied ? look.implied[key] : values[key]) ?? otherwise;
   }
   return values;
@@ -65,11 +64,13 @@ export class Draft {
 
   /** @param {Look} look @param {Changes} more @param {boolean} done */
   change(look, more, done = true) {
+    if (!this.isUnsaved) this.stamp = look.stamp;
     const changes = { ...this.changes };
+    const sources = look.controls.filter((one) => one.source).map((one) => one.key);
     for (const [key, value] of Object.entries(more)) {
       delete changes[key];
       // To name the saved source again is a change, if another has displaced it.
-      const hasRival = SOURCE.test(key) && Object.keys(changes).some((other) => SOURCE.test(other));
+      const hasRival = sources.includes(key) && sources.some((other) => other in changes);
       if (hasRival || !same(value ?? look.parent[key], look.saved[key])) changes[key] = value;
     }
     this.replace(changes, Object.keys(more).join(), done);
@@ -103,14 +104,19 @@ export class Draft {
 
   /**
    * Measures the history from the new file, so that undo still goes back past the save.
-   * @param {Values} before @param {Changes} saved @param {string} stamp
+   * @param {Values} before @param {Changes} saved @param {string} stamp @param {string[]} unset What saving took out.
    */
-  rebase(before, saved, stamp) {
-    const undone = Object.fromEntries(Object.keys(saved).map((key) => [key, before[key] ?? null]));
+  rebase(before, saved, stamp, unset) {
+    /** @param {string[]} keys */
+    const old = (keys) => Object.fromEntries(keys.map((key) => [key, before[key] ?? null]));
     /** @param {Changes} step */
     const rebased = (step) => {
-      const entries = Object.entries({ ...undone, ...step });
-      return Object.fromEntries(entries.filter(([key, value]) => !same(value, saved[key])));
+      // What a texture's or a bake's change displaced comes back first, for the step's own changes to displace again.
+      const isDisplaced = Object.keys(saved).every((key) => !key.includes(".") || same(step[key], saved[key]));
+      const entries = Object.entries({ ...old(isDisplaced ? [] : unset), ...old(Object.keys(saved)), ...step });
+      return Object.fromEntries(
+        entries.filter(([key, value]) => !same(value, saved[key]) || (!isDisplaced && key.includes("."))),
+      );
     };
     [this.past, this.future] = [this.past.map(rebased), this.future.map(rebased)];
     [this.changes, this.stamp] = [rebased(this.changes), stamp];

@@ -19,6 +19,9 @@ export function showEditor(backend, name, signal) {
   const panel = makePanel(session, viewer.toggleMap);
   const element = el("div", { class: "editor" }, header.element, el("main", {}, viewer.element, panel.element));
 
+  /** @type {HTMLElement | undefined} A box in which Ctrl+Z is the browser's, to undo the typing. */
+  let halfTyped;
+
   function update() {
     const { look, stage } = session.now;
     if (look) panel.show(look, valuesOf(look, session.draft.changes), stage);
@@ -40,7 +43,7 @@ export function showEditor(backend, name, signal) {
       target.blur(); // which takes in what is half typed
       target.focus();
       session.save(event.shiftKey);
-    } else if (isCommand && (key === "z" || key === "y") && target !== panel.search) {
+    } else if (isCommand && (key === "z" || key === "y") && target !== panel.search && target !== halfTyped) {
       session.act(() => (key === "y" || event.shiftKey ? session.draft.redo() : session.draft.undo()));
     } else if (isCommand || isTyping) return;
     else if (key === " " && !target.matches("button, summary, [type=checkbox], [type=color]")) viewer.togglePlay();
@@ -50,6 +53,14 @@ export function showEditor(backend, name, signal) {
     event.preventDefault();
   }
 
+  element.addEventListener("input", ({ target }) => {
+    halfTyped = target instanceof HTMLInputElement && target.type === "text" ? target : undefined;
+  });
+  for (const type of ["change", "focusout"]) {
+    element.addEventListener(type, () => {
+      halfTyped = undefined;
+    });
+  }
   addEventListener("keydown", shortcut, { signal });
   if (backend.live) onFiles(element, (files) => session.take(files), signal);
   session.reload();

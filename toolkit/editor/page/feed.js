@@ -2,14 +2,6 @@
 
 import { messageOf } from "./dom.js";
 
-/** @param {unknown} part @returns {string[]} The blobs that a description names. */
-function blobsOf(part) {
-  if (typeof part !== "object" || !part) return [];
-  return Object.entries(part).flatMap(([key, inner]) =>
-    key === "data" && typeof inner === "string" ? inner : blobsOf(inner),
-  );
-}
-
 export class Feed {
   /** @type {Look | undefined} */
   look;
@@ -85,7 +77,7 @@ export class Feed {
 
   /** @param {Stage} stage */
   async #fetch(stage) {
-    const names = [...new Set(blobsOf(stage))];
+    const names = [...new Set(JSON.stringify(stage).match(/(?<="data":")[\da-f]{24}/g))];
     const found = await Promise.all(names.map((name) => this.stage?.bytes.get(name) ?? this.#backend.blob(name)));
     return new Map(names.map((name, index) => [name, found[index]]));
   }

@@ -48,8 +48,8 @@ export class Gpu {
     return thing;
   }
 
-  /** @param {Stages} stages @param {string} header @param {Uniforms} uniforms */
-  use(stages, header, uniforms) {
+  /** @param {Stages} stages @param {string} header */
+  compile(stages, header) {
     const key = header + stages.vertex + stages.fragment;
     const found = this.#programs.get(key) ?? this.#link(stages, header);
     this.#programs.delete(key);
@@ -59,6 +59,12 @@ export class Gpu {
       this.#programs.delete(old);
     }
     if (found instanceof Error) throw found;
+    return found;
+  }
+
+  /** @param {Stages} stages @param {string} header @param {Uniforms} uniforms */
+  use(stages, header, uniforms) {
+    const found = this.compile(stages, header);
     this.gl.useProgram(found.program);
     let unit = 0;
     for (const [{ name, type }, slot] of found.slots) {

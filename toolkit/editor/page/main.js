@@ -15,7 +15,7 @@ function route(backend) {
   leaving.abort();
   leaving = new AbortController();
   for (const open of document.querySelectorAll("dialog")) open.close();
-  const name = decodeURIComponent(location.hash.slice(1));
+  const name = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
   document.title = `${name || backend.project.name} · shaderkit`;
   fill(screen, name ? showEditor(backend, name, leaving.signal) : showGallery(backend, leaving.signal));
 }

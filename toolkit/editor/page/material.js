@@ -20,13 +20,14 @@ export function materialOf(gpu, { look, stage, values }) {
   const uniforms = {};
   let header = "";
   for (const row of look.uniforms) {
-    const given = stage.baked[row.key] ?? values[row.key];
+    const given = values[row.key];
     let value =
       typeof given === "string" ? row.choices.indexOf(given) : /** @type {number | boolean | number[]} */ (given);
     if (row.linear && Array.isArray(value)) value = value.map((part, index) => (index < 3 ? linear(part) : part));
     if (row.constant) header += `#define CONSTANT_${row.name} ${literal(row.kind, value)}\n`;
     else uniforms[row.name] = value;
   }
+  gpu.compile(look.programs.effect, header); // so that a refusal leaves the last picture as it is
   for (const [name, packed] of Object.entries(stage.textures)) uniforms[name] = gpu.texture(packed, stage);
   return { header, uniforms: { ...uniforms, ...stage.uniforms } };
 }

@@ -161,8 +161,8 @@ export function makePanel(session, showMap) {
       current = look;
       for (const { control, element, widget } of rows.values()) {
         const { key, needs = {} } = control;
-        widget.show(stage?.baked[key] ?? values[key]);
-        const isAbsent = control.kind === "file" && !values[key];
+        widget.show(values[key]);
+        const isAbsent = control.source && !values[key];
         element.classList.toggle("differs", !isAbsent && !same(values[key], look.parent[key] ?? control.default));
         element.classList.toggle("idle", !Object.keys(needs).every((other) => same(values[other], needs[other])));
       }

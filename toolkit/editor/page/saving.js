@@ -42,7 +42,7 @@ export function saveAs(preset, look, changes) {
   };
   const about = look.file
     ? `It will be a copy of ${look.title} with your changes.`
-    : `It will extend ${look.title}, and hold only what differs.`;
+    : `It will extend ${look.title}, and hold only what differs. Under a built-in preset's name, it takes that one's place in this project.`;
   const form = el("form", { onsubmit: submit }, el("label", {}, "Name", name), el("p", {}, about), fault);
   box.show([form], [button("Cancel", box.close), button("Save", submit, "primary")]);
   name.select();
@@ -57,7 +57,7 @@ export function copyPreset(look, values) {
       const value = kind === "color" ? hexOf(/** @type {number[]} */ (values[key])) : values[key];
       return `${key} = ${JSON.stringify(value).replaceAll(",", ", ")}\n`;
     });
-  const text = `format = 1\nextend = ${JSON.stringify(look.title)}\n\n[parameters]\n${lines.join("")}`;
+  const text = `format = 1\nextend = ${JSON.stringify(look.reference)}\n\n[parameters]\n${lines.join("")}`;
   const area = el(
     "textarea",
     { readonly: true, rows: Math.min(lines.length + 5, 16), "aria-label": "The preset" },

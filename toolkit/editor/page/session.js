@@ -54,7 +54,7 @@ export class Session {
     return {
       look: staged,
       stage,
-      values: { ...staged.saved, ...valuesOf(look, feed === this.now ? this.draft.changes : {}) },
+      values: { ...staged.saved, ...valuesOf(look, feed === this.now ? this.draft.changes : {}), ...stage.baked },
     };
   }
 
@@ -176,7 +176,7 @@ export class Session {
   /** @param {Look} look @param {string} stamp @returns {Promise<string>} */
   async #saveOver(look, stamp) {
     const { changes } = this.draft;
-    const result = /** @type {{saved: boolean, stamp: string}} */ (
+    const result = /** @type {{saved: boolean, stamp: string, unset: string[]}} */ (
       await job("save", { preset: this.name, changes, stamp })
     );
     if (!result.saved) {
@@ -184,7 +184,7 @@ export class Session {
       if (answer === "theirs") this.discard();
       return answer === "mine" ? this.#saveOver(this.now.look ?? look, result.stamp) : "";
     }
-    this.draft.rebase(look.saved, changes, result.stamp);
+    this.draft.rebase(look.saved, changes, result.stamp, result.unset);
     this.now.look = { ...look, saved: valuesOf(look, changes), stamp: result.stamp }; // until the server says so too
     this.reload();
     toast(`Saved ${look.file}`);

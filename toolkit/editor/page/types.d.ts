@@ -23,7 +23,7 @@ interface Control {
   label: string;
   group: string;
   meaning: string;
-  allowed: string;
+  source: boolean; // it says what a map or a bake is made from
   default: Value;
   remakes: boolean; // the server has to make something again
   low: number;
@@ -45,6 +45,7 @@ interface Look {
   file: string; // empty for a built-in preset
   stamp: string;
   parentName: string;
+  reference?: string; // in a static site: how a preset extends it
   effect: string;
   domain: "canvas" | "surface" | "overlay";
   raw: boolean;

@@ -151,17 +151,17 @@ function color(control, set) {
 
 /** @param {Control} control @param {(text: string) => void} set @returns {Widget} */
 function textBox(control, set, placeholder = "") {
-  const element = el("input", { "aria-label": control.label, placeholder, onchange: () => set(element.value.trim()) });
   let current = "";
+  const onchange = () => {
+    set(element.value.trim());
+    element.value = current; // which is the old value, if the new one has not been taken
+  };
+  const element = el("input", { "aria-label": control.label, placeholder, onchange });
   return {
     element,
     show(value) {
-      const text = [value]
-        .flat()
-        .join("; ")
-        .replace(/dropped:\w+\//g, "");
-      if (text !== current || document.activeElement !== element) element.value = text;
-      current = text;
+      if (value !== current || document.activeElement !== element) element.value = String(value);
+      current = String(value);
     },
   };
 }
@@ -178,13 +178,24 @@ function file(control, set, upload) {
     const meshes = names.filter((name) => /\.(obj|gltf|glb|ply|stl)$/i.test(name));
     if (names.length) named(meshes.length ? meshes : names);
   };
-  const box = textBox(
-    control,
-    (text) => named(text.split(isList ? /\s*;\s*/ : "\n").filter(Boolean)),
-    "Path in the project",
-  );
+  /** @type {string[]} */
+  let current = [];
+  /** @param {string} name */
+  const plain = (name) => name.replace(/^dropped:\w+\//, "");
+  /** @param {string} text */
+  const typed = (text) => {
+    const names = text.split(isList ? /\s*;\s*/ : "\n").filter(Boolean);
+    named(names.map((name) => current.find((known) => plain(known) === name) ?? name));
+  };
+  const box = textBox(control, typed, "Path in the project");
   const choose = iconButton("upload", `Choose a file for ${control.group}: ${control.label}`, () => pickFiles(chosen));
-  return { element: el("div", { class: "file" }, box.element, choose), show: box.show };
+  return {
+    element: el("div", { class: "file" }, box.element, choose),
+    show(value) {
+      current = [value].flat().map(String);
+      box.show(current.map(plain).join("; "));
+    },
+  };
 }
 
 /** @param {Control} control @param {Value[]} choices @param {(choice: Value) => string} name @param {Setter} set @returns {Widget} */
@@ -198,7 +209,8 @@ function menu(control, choices, name, set) {
   return {
     element,
     show(value) {
-      if (!choices.includes(value)) element.add(el("option", {}, name(value)), choices.push(value));
+      if (!choices.includes(value))
+        element.add(el("option", { disabled: value === "" }, name(value)), choices.push(value));
       element.selectedIndex = choices.indexOf(value);
     },
   };
@@ -222,7 +234,12 @@ export function widgetFor(control, set, upload) {
       return { element, show: (value) => Object.assign(element, { checked: value }) };
     }
     case "choice":
-      return menu(control, [...(control.choices ?? [])], (choice) => titleOf(String(choice)), set);
+      return menu(
+        control,
+        [...(control.choices ?? [])],
+        (choice) => (choice ? titleOf(String(choice)) : "From the file"),
+        set,
+      );
     case "size": {
       const sizes = typeof control.default === "string" ? SIZES.map(String) : SIZES;
       return menu(
