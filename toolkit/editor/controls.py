@@ -106,6 +106,8 @@ def _control(key: str, option: Key, preset: Preset) -> Json:
     table, _, name = key.rpartition(".")
     row, effect = option.row, preset.effect
     group = table.removeprefix("textures.") or (row and row.group) or "Preset"
+    if table and options(effect).keys().isdisjoint([f"{table}.seed", f"{table}.shape"]):  # nothing generates it
+        name, group = group if name == "image" else f"{group}_{name}", "Your own images"
     control = {"key": key, "label": _label(name), "group": _label(group), "meaning": option.meaning.rstrip(".") + "."}
     found: Json = {**control, "source": is_source(key), "remakes": bool(table) or key in _remaking(preset)}
     if option.is_path:

@@ -33,6 +33,7 @@ export function makeHeader(session) {
       [undo.disabled, redo.disabled] = [!draft.past.length, !draft.future.length];
       // Save and Build stay as they are, since the press on one may be what takes in a typed value.
       state.hidden = discard.hidden = !draft.isUnsaved;
+      for (const action of actions) action.disabled = !look;
       save.hidden = !look?.file;
     },
   };

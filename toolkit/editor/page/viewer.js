@@ -134,7 +134,7 @@ export function makeViewer(session, extras, notices, signal) {
     isDue = false;
     const [after, before] = [session.now, session.saved].map((feed) => session.subjectOf(feed));
     const { isComparing } = session;
-    toolbar.inert = !after;
+    channel.hidden = compare.hidden = !after;
     if (!after || signal.aborted) return;
     const map = view.channel.startsWith("map ") && after.stage.textures[after.stage.maps[view.channel.slice(4)]];
     const isRunning = isPlaying && after.look.animated && !map;
