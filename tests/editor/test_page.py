@@ -13,12 +13,12 @@ from playwright.sync_api import expect
 from harness.browser import decoded, drop, picture, settle, visit
 from harness.scenes import pattern
 from tests.builder.games import TINY_BAKE, TINY_ROCK, change, contents, own_preset, tune, values, write
+from tests.snow.test_shelter_map import leaves, level
 from toolkit import api
 from toolkit.editor import gallery
 from toolkit.files.meshes import encode_glb
 from toolkit.files.png import encode_png
 from toolkit.shapes.boulders import boulder
-from toolkit.shapes.solids import sphere
 
 pytestmark = pytest.mark.engine
 
@@ -410,14 +410,20 @@ def test_a_dropped_mesh_is_drawn_baked_on_and_saved_beside_the_preset(page, crag
     assert Path("shaderkit-presets/crag/my stone.glb").read_bytes() == mesh.read_bytes()
 
 
-def test_a_level_is_dropped_on_an_overlay(page, editor, tmp_path):
-    (mesh := tmp_path / "ball.glb").write_bytes(encode_glb(sphere(2)))
+def test_a_dropped_level_keeps_its_colours_and_holes_and_is_bare_under_its_roof(page, editor, tmp_path):
     page.set_viewport_size({"width": 320, "height": 560})
     visit(page, editor.address, "winter")
-    page.get_by_label("What to show").select_option("cover")
-    drop(page, mesh)
-    column = picture(page)[:, 160, 0]
-    assert column[len(column) // 5] == 255 and column[-len(column) // 5] == 0
+    page.get_by_label("What to show").select_option("albedo")
+    shares = []
+    for roof in (leaves("OPAQUE"), leaves("MASK")):
+        drop(page, level(tmp_path / "level.glb", roof))
+        for amount in (0, 1):
+            type_in(page, "amount", amount)
+            drawn = picture(page)
+            shares.append([(drawn == color).all(2).mean() for color in ((188, 0, 0), (0, 255, 0))])
+    (ground, roof), (sheltered, uncovered), (_, half_roof), (half_sheltered, _) = shares
+    assert 0 < sheltered < ground / 4 and uncovered == 0 < roof
+    assert (half_roof / roof, half_sheltered / sheltered) == pytest.approx((0.5, 0.5), abs=0.15)
 
 
 @pytest.mark.parametrize("packing", ["folder", "zip"])
