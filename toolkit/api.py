@@ -21,17 +21,19 @@ if TYPE_CHECKING:
     from toolkit.builder.plan import Conflict, ConflictError
     from toolkit.editor.server import Editor
 else:
+    _HOMES = {
+        "builder.job": ("Built",),
+        "builder.plan": ("Conflict", "ConflictError"),
+        "authoring.catalog": ("Difference", "Listing", "Setting"),
+        "authoring.effects": ("EffectListing",),
+        "editor.server": ("Editor",),
+    }
 
     def __getattr__(name):
         """The classes above, whose modules are too heavy to import for every command."""
-        if name in ("Built", "Conflict", "ConflictError"):
-            return getattr(import_module("toolkit.builder.job" if name == "Built" else "toolkit.builder.plan"), name)
-        if name in ("Difference", "Listing", "Setting"):
-            return getattr(import_module("toolkit.authoring.catalog"), name)
-        if name == "EffectListing":
-            return import_module("toolkit.authoring.effects").EffectListing
-        if name == "Editor":
-            return import_module("toolkit.editor.server").Editor
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"toolkit.{module}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from harness.godot import Job, draw, version
 from harness.scenes import placed, seen
+from tests.engines.batches import batch
 from toolkit.arrays import normalize, srgb_to_linear
 from toolkit.mesh import transformed
 from toolkit.raster.rasterizer import spatial_fragments
@@ -59,17 +60,7 @@ BALL_NORMALS = normalize(geometry(BALL, BALL.mesh.normals), -1)
 ON_BALL = BALL_NORMALS.any(-1)
 
 
-JOBS = {}  # by the name of the test that looks at them
-
-
-def drawing(*jobs):
-    """Gives the test's `drawn` these jobs, or scenes with uniforms. One run of Godot draws those of every test."""
-
-    def register(test):
-        JOBS[test.__name__] = [job if isinstance(job, Job) else Job(ROCK, *job) for job in jobs]
-        return test
-
-    return register
+JOBS, drawing = batch(ROCK)
 
 
 def write_shadow_scenes(project):

@@ -5,6 +5,7 @@ import pytest
 
 from harness.godot import Job, draw, version
 from harness.scenes import pattern
+from tests.engines.batches import batch
 from toolkit.raster.scenes import CanvasScene
 
 pytestmark = pytest.mark.engine
@@ -30,17 +31,7 @@ def changed(picture, backdrop):
     return np.abs(picture - backdrop).max(-1) > 0.5 / 255
 
 
-JOBS = {}  # by the name of the test that looks at them
-
-
-def drawing(*jobs):
-    """Gives the test's `drawn` these jobs. One run of Godot draws those of every test."""
-
-    def register(test):
-        JOBS[test.__name__] = jobs
-        return test
-
-    return register
+JOBS, drawing = batch(LAKE)
 
 
 def write_two_waters(project, godot):

@@ -189,7 +189,8 @@ def rewrite(file: Path, text: str, typed: Mapping[str, Any], unset: Sequence[str
     staying = {key: old[key] for key in old if key not in (*stale, *rest)}
     checked = resolve(Layer(staying | start, file, text), folders, rest)
     values = {key: plain(checked.given[key].value, options(checked.effect)[key].row, file.parent) for key in rest}
-    values |= {key: rest[key] for key in rest if key.endswith(".size") and isinstance(rest[key], int)}  # not [N, N]
+    sizes = {key: size for key, size in values.items() if key.endswith(".size") and isinstance(size, list)}
+    values |= {key: width for key, (width, height) in sizes.items() if width == height}  # as people type a square
     before, text = text, edited(text, start | values, stale)
     if (layer := parse_layer(text, file)).typed != staying | start | values:
         raise ShaderkitError("cannot be changed without upsetting its layout.", "Change it by hand.", shown(file))

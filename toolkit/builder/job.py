@@ -114,6 +114,14 @@ def build(
     return results
 
 
+def remarks(built: Built, check: bool = False) -> list[str]:
+    """What the user is told of a folder, beyond which files changed."""
+    lines = [f"{'' if check else 'Overwrote '}{one.file.name}: {one.message}." for one in built.conflicts]
+    if built.tuned:
+        lines.append(f"Kept as tuned in the engine: {', '.join(built.tuned)}.")
+    return [*lines, *built.notes, *(built.next_steps if built.new and not check else ())]
+
+
 def _not_set(preset: Preset, settings: Mapping[str, Any]) -> list[str]:
     absent = [key for key in settings if bare(key) not in (*CHOOSERS, *options(preset.effect))]
     return [f"Not set, since {preset.name} has no such key: {', '.join(absent)}."] if absent else []

@@ -156,6 +156,7 @@ command("pack", api.pack)(lambda job: typer.echo("\n".join(f"Wrote {path}" for p
 
 
 def _describe(built: "api.Built", check: bool) -> None:
+    from toolkit.builder.job import remarks
     from toolkit.builder.record import RECORD, UNFINISHED
 
     written = [name for name in built.written if name != RECORD] or built.written
@@ -169,8 +170,5 @@ def _describe(built: "api.Built", check: bool) -> None:
         changes = [f"{verb} {', '.join(names)}" for verb, names in zip(verbs, (written, removed), strict=True) if names]
         state = "; ".join(changes) or ("was left unfinished" if check else "finished")
     typer.echo(f"{built.folder} ({built.target}): {'out of date: ' if check and not built.up_to_date else ''}{state}")
-    lines = [f"{'' if check else 'Overwrote '}{one.file.name}: {one.message}." for one in built.conflicts]
-    if built.tuned:
-        lines.append(f"Kept as tuned in the engine: {', '.join(built.tuned)}.")
-    for line in (*lines, *built.notes, *(built.next_steps if built.new and not check else ())):
+    for line in remarks(built, check):
         typer.echo(f"  {line}")

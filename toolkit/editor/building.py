@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from toolkit.builder.job import build
+from toolkit.builder.job import build, remarks
 from toolkit.builder.plan import ConflictError
 from toolkit.errors import ShaderkitError
 from toolkit.verify.folders import verify_folder
@@ -23,10 +23,7 @@ def build_and_verify(file: Path, answers: list[str], report: Callable[[str, floa
     for index, built in enumerate(results):
         report("Verifying", index / len(results))
         verdict = verify_folder(built.folder)
-        notes = [f"Overwrote {one.file.name}: {one.message}." for one in built.conflicts]
-        notes += [f"Kept as tuned in the engine: {', '.join(built.tuned)}."] if built.tuned else []
-        notes += [*built.notes, *(built.next_steps if built.new else ())]
         problems = [f"{problem.place}: {problem.message}" for problem in verdict.problems]
-        state = {"written": len(built.written), "status": verdict.status, "problems": problems, "notes": notes}
+        state = {"written": len(built.written), "status": verdict.status, "problems": problems, "notes": remarks(built)}
         folders.append({"folder": str(built.folder), "target": built.target, **state})
     return {"folders": folders}

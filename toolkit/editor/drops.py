@@ -8,7 +8,7 @@ from toolkit.editor.workspace import Workspace
 from toolkit.errors import ShaderkitError
 from toolkit.files.images import IMAGE_SUFFIXES, open_image
 from toolkit.mesh import MESH_SUFFIXES
-from toolkit.presets.preset import layer_tables
+from toolkit.presets.preset import Preset, layer_tables
 
 
 def sort_drop(workspace: Workspace, name: str, changes: Changes, drop: str) -> dict[str, Any]:
@@ -28,15 +28,16 @@ def sort_drop(workspace: Workspace, name: str, changes: Changes, drop: str) -> d
         read_mesh(workspace.located(setting := workspace.name_of(meshes[0])))
         return {"setting": setting}
     if takes_set and not meshes and (images or [file.suffix.lower() for file in files] == [".zip"]):
-        return _scan(workspace, name, changes, files[0] if len(files) == 1 else folder, folder)
+        return _scan(workspace, name, changes, preset, files[0] if len(files) == 1 else folder, folder)
     wanted = "one screenshot" if domain == "canvas" else f"one mesh ({', '.join(MESH_SUFFIXES)})"
     raise ShaderkitError(f"{preset.effect.title} takes {wanted}{', or a texture set' * takes_set}.")
 
 
-def _scan(workspace: Workspace, name: str, changes: Changes, source: Path, folder: Path) -> dict[str, Any]:
+def _scan(
+    workspace: Workspace, name: str, changes: Changes, preset: Preset, source: Path, folder: Path
+) -> dict[str, Any]:
     from toolkit.authoring.scans import scanned
 
-    preset = open_draft(workspace, name, changes).preset
     tables = [f"textures.{table}" for table in layer_tables(preset.effect, "stone").values()]
     cleared = {key: None for key in preset.given if key.rpartition(".")[0] in tables}
     base = open_draft(workspace, name, {**{key: changes[key] for key in changes if key not in cleared}, **cleared})

@@ -1,12 +1,11 @@
-"""What the page can ask of the server."""
+"""The server's addresses, and the limits on what is sent to them."""
 
 import asyncio
 import json
 import threading
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -17,12 +16,8 @@ from starlette.routing import Mount, Route
 
 from toolkit.editor import gallery
 from toolkit.editor.blobs import BLOBS
-from toolkit.editor.controls import describe
-from toolkit.editor.drafts import ChangeError, open_draft
-from toolkit.editor.drops import sort_drop
-from toolkit.editor.saving import save, save_as
-from toolkit.editor.stage import stages
-from toolkit.editor.streams import Reply, streamed
+from toolkit.editor.jobs import JOBS, Ask
+from toolkit.editor.streams import streamed
 from toolkit.editor.workspace import PAGE, Workspace
 from toolkit.errors import LISTENER, ShaderkitError
 from toolkit.watching import INTERVAL, files_of, polls
@@ -31,25 +26,12 @@ from toolkit.watching import INTERVAL, files_of, polls
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 MOST_JSON, MOST_FILE, MOST_DROPPED = 1 << 20, 512 << 20, 4 << 30  # bytes
 MOST_FILES = 5000  # that are dropped in one run
-SETTLING = 0.3  # seconds for which a rough stage must stay wanted, before the whole is made
-
-
-@dataclass(frozen=True)
-class Ask:
-    """The body of a job's request."""
-
-    preset: str = ""
-    changes: dict[str, Any] = field(default_factory=dict)
-    setting: str = ""  # a dropped screenshot or mesh
-    stamp: str = ""
-    name: str = ""  # of a new preset, or of a drop
-    answers: list[str] = field(default_factory=list)
 
 
 def make_app(workspace: Workspace, token: str, opened: Callable[[], None], closing: threading.Event) -> Starlette:
     """`opened` is called whenever the page is asked for."""
     files = {file.name: file for file in PAGE.iterdir() if file.suffix in TYPES}
-    writing, dropped = threading.Lock(), dict[Path, int]()
+    dropped: dict[Path, int] = {}  # with the size of each
 
     def page(request: Request) -> Response:
         if not (file := files.get(request.path_params.get("file", "index.html"))):
@@ -75,7 +57,7 @@ def make_app(workspace: Workspace, token: str, opened: Callable[[], None], closi
                 known, name = workspace.presets(), request.query_params.get("preset", "")
             except ShaderkitError:
                 return files_of([])
-            return files_of([known.get(name, name)] if name in known else [*known.values()])
+            return files_of([known[name]] if name in known else [*known.values()])
 
         async def events() -> AsyncIterator[str]:
             looks = polls(find)
@@ -110,48 +92,11 @@ def make_app(workspace: Workspace, token: str, opened: Callable[[], None], closi
             raise
         return Response(status_code=204)
 
-    def list_presets(_: Ask, reply: Reply) -> None:
-        reply.say(result=gallery.cards(workspace))
-
-    def locate(_: Ask, reply: Reply) -> None:
-        reply.say(result={"name": workspace.root.name, "folder": str(workspace.root)})
-
-    def look(ask: Ask, reply: Reply) -> None:
-        draft = open_draft(workspace, ask.preset, ask.changes)
-        reply.say(look=describe(workspace, draft))
-        try:
-            setting = workspace.located(ask.setting) if ask.setting else None
-        except ShaderkitError as error:
-            raise ChangeError("the setting", error) from error
-        for stage in stages(draft, setting, reply.progress):
-            reply.say(stage=stage)
-            reply.pause(SETTLING * stage["rough"])
-
-    def sort(ask: Ask, reply: Reply) -> None:
-        reply.say(result=sort_drop(workspace, ask.preset, ask.changes, ask.name))
-
-    def write(ask: Ask, reply: Reply) -> None:
-        with writing:
-            reply.say(result=save(workspace, ask.preset, ask.changes, ask.stamp))
-
-    def write_new(ask: Ask, reply: Reply) -> None:
-        with writing:
-            reply.say(result=save_as(workspace, ask.preset, ask.changes, ask.name))
-
-    def build(ask: Ask, reply: Reply) -> None:
-        from toolkit.editor.building import build_and_verify  # the first picture need not wait for the emulator
-
-        with writing:
-            reply.say(result=build_and_verify(workspace.preset(ask.preset), ask.answers, reply.progress))
-
-    jobs = {"project": locate, "presets": list_presets, "look": look, "sort": sort}
-    jobs |= {"save": write, "save-as": write_new, "build": build}
-
     async def job(request: Request) -> Response:
-        if not (run := jobs.get(request.path_params["name"])):
+        if not (run := JOBS.get(request.path_params["name"])):
             raise HTTPException(404)
         ask = _parsed(b"".join([chunk async for chunk in _limited(request, MOST_JSON, "The request")]))
-        return streamed(lambda reply: run(ask, reply), workspace.worded, closing)
+        return streamed(partial(run, workspace, ask), workspace.worded, closing)
 
     def refuse(_: Request, error: Exception) -> Response:
         return PlainTextResponse(workspace.worded(error), 400)

@@ -55,8 +55,6 @@ def _write(workspace: Workspace, draft: Draft) -> None:
         text = commented_out(text, key, keeps_last=key in draft.typed)
     with ExitStack() as undo:
         typed = {key: _kept(workspace, value, file.with_suffix(""), undo) for key, value in draft.typed.items()}
-        sizes = {key: one for key, one in typed.items() if key.endswith(".size") and isinstance(one, tuple)}
-        typed |= {key: width for key, (width, height) in sizes.items() if width == height}
         rewrite(file, text, typed, [key for key in draft.unset if key in parse_layer(text, file).typed])
         undo.pop_all()
 

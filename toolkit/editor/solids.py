@@ -11,6 +11,7 @@ from toolkit.editor.blobs import Json, packed_mesh, packed_texture
 from toolkit.editor.pieces import Pieces
 from toolkit.effects.effect import SNOW_MASK, Effect
 from toolkit.files.images import as_rgba
+from toolkit.files.png import quantize
 from toolkit.mesh import bounds
 from toolkit.parameters import Values
 from toolkit.presets.preset import Preset
@@ -55,8 +56,8 @@ def _baked(bake: Bake, effect: Effect, values: Values, progress: Progress) -> Js
     if baked.mask is None:
         return stage
     image = next(image for image in effect.maps if image.name == SNOW_MASK)
-    pixels = baked.mask / np.float32(255) if baked.mask.dtype == np.uint8 else baked.mask
-    return stage | {"maps": {SNOW_MASK: packed_texture(image.texture(as_rgba(np.asarray(pixels, np.float32))))}}
+    pixels = quantize(baked.mask, 8) / np.float32(255)
+    return stage | {"maps": {SNOW_MASK: packed_texture(image.texture(as_rgba(pixels)))}}
 
 
 def _level(mesh: Path | None) -> tuple[Painted, Json]:

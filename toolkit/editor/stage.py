@@ -16,8 +16,8 @@ from toolkit.editor.pieces import Pieces
 from toolkit.effects.effect import SHORE, SHORE_TEXEL, Map
 from toolkit.files.images import as_rgba, read_upright
 from toolkit.presets.maps import Parts, Studio, sources
-from toolkit.presets.preset import Preset
-from toolkit.presets.schema import Image, Shore, texture_tables
+from toolkit.presets.preset import Preset, image_files
+from toolkit.presets.schema import texture_tables
 from toolkit.preview.pictures import levels, resized, size_within
 from toolkit.preview.playing import headroom, on_the_banks, play_of
 from toolkit.raster.scenes import CanvasScene
@@ -66,8 +66,7 @@ def _maps(preset: Preset, pieces: Pieces, largest: int) -> Json:
     for label, group in groupby(present, lambda image: image.name if image.kind == "data" else image.layer):
         wanted = [(image, parts[image.name]) for image in group]
         recipes = {recipe for _, own in wanted for recipe in own.values()}
-        files = [recipe.image for recipe in recipes if isinstance(recipe, Image)]
-        files += [recipe.mask for recipe in recipes if isinstance(recipe, Shore) and recipe.mask]
+        files = image_files(recipes)
         is_large = not files and any(np.max(getattr(recipe, "size", 0)) > ROUGH for recipe in recipes)
         key = largest, *((image, *own.items()) for image, own in wanted)
         roughly = partial(_packed, wanted, ROUGH) if is_large else None

@@ -1,6 +1,6 @@
 """A preset with all that it inherits, checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -60,14 +60,19 @@ class Preset:
     @cached_property
     def inputs(self) -> list[Path]:
         """The user's own images and meshes that it names, and the files that those meshes use."""
-        images = [texture.image for texture in self.textures.values() if isinstance(texture, Image)]
-        images += [texture.mask for texture in self.textures.values() if isinstance(texture, Shore) and texture.mask]
+        images = image_files(self.textures.values())
         if not self.bake:
             return images
         from toolkit.files.meshes import used_files  # most jobs have no mesh, and need not wait for its readers
 
         meshes = filter(None, (self.bake.mesh, *self.bake.occluders))
         return [*images, *filter(None, [self.bake.heightmap]), *(file for mesh in meshes for file in used_files(mesh))]
+
+
+def image_files(recipes: Collection[Recipe]) -> list[Path]:
+    """The user's own pictures that they read."""
+    images = [recipe.image for recipe in recipes if isinstance(recipe, Image)]
+    return images + [recipe.mask for recipe in recipes if isinstance(recipe, Shore) and recipe.mask]
 
 
 def resolve(
