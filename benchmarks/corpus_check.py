@@ -75,7 +75,7 @@ def main() -> None:
                 else:
                     tally["wrong" if ours.status.exit_status < 2 else "not judged"] += 1
                     print(f"{ours.path.relative_to(scratch)}\n  Godot: {refusal or 'accepts'}")
-                    print(f"  check: {ours.error or 'accepts'}")
+                    print(f"  check: {ours.problems or 'accepts'}")
     if not tally:
         sys.exit("There is no shader to check.")
     print(f"{tally.total()} shaders in {len(projects)} projects")

@@ -22,7 +22,7 @@ import numpy as np
 from harness.godot import Job, disagreements, draw, make_project
 from harness.scenes import pattern, sprite
 from toolkit import api
-from toolkit.check import load_shader
+from toolkit.check.shaders import load_shader
 from toolkit.errors import ShaderkitError
 from toolkit.files.images import read_image
 from toolkit.files.png import encode_png

@@ -4,7 +4,7 @@ import json
 import re
 
 from harness.godot import launch, make_project
-from toolkit.check import check
+from toolkit.check.job import check
 from toolkit.errors import Status
 
 MARK = "@@shader "
@@ -106,7 +106,7 @@ def disagreements(folder, sources, version=4):
     """An account of each of these texts on which `check` does not give Godot's verdict."""
     project = make_project(folder, "godot3" if version == 3 else "forward_plus")
     return [
-        f"{ours.path}\nGodot: {refusal or 'accepts'}\ncheck: {ours.error or 'accepts'}"
+        f"{ours.path}\nGodot: {refusal or 'accepts'}\ncheck: {ours.problems or 'accepts'}"
         for ours, refusal in compare(project, write_shaders(project, sources), version)
         if ours.status != (Status.FAILED if refusal else Status.PASSED)
     ]

@@ -53,7 +53,7 @@ def test_a_function_takes_the_options_of_its_command(name):
     command = typer.main.get_command(make_app(words))
     for word in words:
         command = command.commands[word]
-    reports = {"verify": {"json", "junit", "report"}, "build": {"watch"}}
+    reports = {"verify": {"json", "junit", "report"}, "check": {"json", "junit"}, "build": {"watch"}}
     reports |= {name: {"as_json"} for name in ("list_presets", "show_preset", "list_effects")}
     assert keywords(PUBLIC[name]) | reports.get(name, set()) == {one.name for one in command.params}
 

@@ -173,13 +173,18 @@ def verify(
 
 
 def check(
-    *paths: Annotated[AnyPath, Help("Godot shaders, or folders of them.", "SHADER...", required=True)],
+    *paths: Annotated[AnyPath, Help("Godot projects, folders, shaders, scenes or materials.", "[PATH]...", "here")],
     godot: Annotated[Literal[3, 4] | None, Help("Godot's version.", otherwise="the project's")] = None,
+    renderers: Annotated[
+        str | Iterable[str],
+        Help("Besides the project's. May be repeated.", "gl_compatibility|mobile|forward_plus", flags="--renderer"),
+    ] = (),
+    exclude: Annotated[str | Iterable[str], Help("Files or folders to leave out. May be repeated.", "PATTERN")] = (),
 ) -> list[Verdict]:
-    """Say whether Godot would accept a shader, and if not, why."""
-    from toolkit.check import check
+    """Find what is wrong with a Godot game's shaders and materials."""
+    from toolkit.check.job import check
 
-    return [*check([*map(Path, paths)], godot)]
+    return [*check([*map(Path, paths)], godot, _names(renderers), _names(exclude))]
 
 
 def preview(

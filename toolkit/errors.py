@@ -36,7 +36,8 @@ class Problem:
     line: int | None = None
     code: str = "wiring"  # the kind of check that found it
     details: tuple[str, ...] = ()  # lines of source to show under the message
-    status: Status = Status.FAILED
+    status: Status = Status.FAILED  # PASSED makes it a warning
+    column: int | None = None
     message: str = field(init=False)  # the cause, then the hint
 
     def __post_init__(self) -> None:
@@ -49,10 +50,11 @@ class Problem:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The result of a check on one built folder, shader or preset."""
+    """The result of a check on one built folder, file or preset."""
 
     path: Path
     problems: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = field(default=(), kw_only=True)  # they do not fail it
     status: Status = field(init=False)
 
     def __post_init__(self) -> None:

@@ -21,3 +21,8 @@ def pascal_case(name: str) -> str:
 def one_line(text: str) -> str:
     """A user's words, with nothing that could start a new line or steer a terminal."""
     return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
+def printable(text: str) -> str:
+    """Text that can neither start a new line, steer a terminal nor spoil XML."""
+    return "".join(each if each.isprintable() else " " if each == "\t" else ascii(each)[1:-1] for each in text)

@@ -11,7 +11,7 @@ from harness.tools import program
 from harness.typos import mutate
 from harness.verdicts import compare, disagreements, godot_verdicts, write_shaders
 from tests.language.cases import corners, diagnostics
-from toolkit.check import check
+from toolkit.check.job import check
 from toolkit.language.godot import functions
 from toolkit.language.godot.shader_types import shader_types
 

@@ -11,8 +11,9 @@ from PIL import Image
 
 from toolkit.errors import Problem, Status, worst
 from toolkit.parameters import Parameter
+from toolkit.reports import annotations
 from toolkit.verify.folders import verify_folder
-from toolkit.verify.outputs import annotations, as_json, as_junit, remarks, table
+from toolkit.verify.outputs import as_json, as_junit, remarks, table
 from toolkit.verify.page import as_html
 from toolkit.verify.results import Tuned, Verification
 

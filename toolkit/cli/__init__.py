@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from toolkit import __version__
-from toolkit.cli import effects, jobs, presets  # noqa: F401 (they declare the commands)
+from toolkit.cli import effects, jobs, presets, verdicts  # noqa: F401 (they declare the commands)
 from toolkit.cli.commands import add_commands
 from toolkit.errors import ShaderkitError, ShaderkitWarning
 

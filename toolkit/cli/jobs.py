@@ -1,26 +1,19 @@
-"""What the top-level commands print."""
+"""What the commands that make files print."""
 
-import os
 import signal
 import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from toolkit import api
-from toolkit.cli.commands import command, exit_with
+from toolkit.cli.commands import command
 from toolkit.cli.progress import progress_bar
-from toolkit.errors import ShaderkitError, Status
+from toolkit.errors import ShaderkitError
 from toolkit.options import Help
-
-if TYPE_CHECKING:
-    from toolkit.check import Checked
-
-COLORS = {0: "green", 1: "red", 2: "yellow", 3: "yellow"}  # by exit status
-OUTCOMES = dict(zip(Status, ("passed", "failed", "not read", "not judged"), strict=True))
 
 
 @command("build", api.build)
@@ -80,62 +73,6 @@ def init(job: partial[Path]) -> None:
     names = ", ".join(Path(preset).stem for preset in made.presets)
     typer.echo(f"Wrote {shown(made.file)}: {names} for {', '.join(made.targets)}, into {shown(made.output)}.")
     typer.echo("Next: shaderkit build")
-
-
-@command("verify", api.verify)
-def verify(
-    job: partial[object],
-    *,
-    json: Annotated[Path | None, Help("Write the results as JSON.", "FILE")] = None,
-    junit: Annotated[Path | None, Help("Write the results as JUnit XML.", "FILE")] = None,
-    report: Annotated[Path | None, Help("Write DIR/index.html, with pictures.", "DIR")] = None,
-) -> None:
-    """Exits with 0 if all are verified, 1 if one fails or none is found, and 3 if the emulator cannot judge one."""
-    from toolkit.files.atomic import write_files
-    from toolkit.verify import folders, outputs, page
-    from toolkit.verify.results import word
-    from toolkit.workers import thread_count
-
-    kinds = (
-        (json, outputs.JSON_MARK, outputs.as_json),
-        (junit, outputs.JUNIT_MARK, outputs.as_junit),
-        (report and report / "index.html", outputs.PAGE_MARK, page.as_html),
-    )
-    results = [(path, mark, encode) for path, mark, encode in kinds if path]
-    if len({path for path, _, _ in results}) < len(results):
-        raise ShaderkitError("--json, --junit and --report each need a file of their own.")
-    for path, mark, _ in results:
-        outputs.check_destination(path, mark)
-
-    # What api.verify calls, but on every core, and keeping the pictures for the reports.
-    verdicts = folders.verify(job.args, processes=thread_count(), **job.keywords)
-    heading, *rows = outputs.table(verdicts)
-    typer.secho(heading, bold=True)
-    for row, verdict in zip(rows, verdicts, strict=True):
-        result = word(verdict.status)
-        typer.echo(row.removesuffix(result) + typer.style(result, COLORS[verdict.status.exit_status]))
-    for paragraph in outputs.remarks(verdicts):
-        typer.echo(f"\n{paragraph}")
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        for annotation in outputs.annotations(verdicts):
-            typer.echo(annotation)
-
-    write_files({path: encode(verdicts) for path, _, encode in results})
-    exit_with(verdicts)
-
-
-@command("check", api.check)
-def check(job: "partial[list[Checked]]") -> None:
-    verdicts = job()
-    for verdict in verdicts:
-        if verdict.passed:
-            typer.echo(f"{verdict.path}: ok for Godot {verdict.version}")
-        else:
-            typer.echo(f"{'cannot judge' if verdict.status == Status.UNJUDGED else 'error'}: {verdict.error}", err=True)
-    statuses = [verdict.status for verdict in verdicts]
-    if len(verdicts) > 1:
-        typer.echo(", ".join(f"{statuses.count(key)} {word}" for key, word in OUTCOMES.items() if key in statuses))
-    exit_with(verdicts)
 
 
 def _write(label: str, job: partial[Path]) -> None:

@@ -78,7 +78,8 @@ class LocatedError(ShaderkitError):
         self.span, self.args = span, (span, message, hint)  # so that it survives a trip between processes
 
     def problem(self, otherwise: Path) -> Problem:
-        return replace(super().problem(otherwise), details=tuple(line[4:] for line in self.span.excerpt().split("\n")))
+        details = tuple(line[4:] for line in self.span.excerpt().split("\n"))
+        return replace(super().problem(otherwise), details=details, column=self.span.column)
 
     def __str__(self) -> str:
         text = f"{self.file}:{self.line}:{self.span.column}: {_printable(self.cause)}\n{self.span.excerpt()}"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats, mix
-from toolkit.check import load_shader
+from toolkit.check.shaders import load_shader
 from toolkit.emulator.godot import Uniforms
 from toolkit.emulator.godot.canvas import shade_canvas
 from toolkit.emulator.godot.lighting import UNSUPPORTED, draw_lit, left_out

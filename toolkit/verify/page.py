@@ -13,8 +13,9 @@ from toolkit.errors import Problem, Status, worst
 from toolkit.files.png import encode_png
 from toolkit.parameters import Value
 from toolkit.verify.compare import BOUND, Comparison, Pictures
-from toolkit.verify.outputs import printable, summary
+from toolkit.verify.outputs import summary
 from toolkit.verify.results import NOT_CHECKED, Verification, word
+from toolkit.words import printable
 
 # The difference picture's colours, on a scale of powers of ten from the bound up.
 HEAT = np.array([(0.05, 0.06, 0.09), (0.16, 0.3, 0.75), (0.85, 0.2, 0.45), (1, 0.65, 0.15), (1, 1, 0.85)])

@@ -23,7 +23,7 @@ def load_godot(path: Path, version: int = 4, texts: Mapping[str, str] = {}, rend
 
     def read(file: Path) -> Source:
         text = texts[file.name] if file.name in texts else read_text(file, newline="")
-        return Source(str(file), re.sub(r"(?<!\\)\r\n?", "\n", text))  # after a backslash, Godot minds the difference
+        return Source(str(file), plain_line_ends(text))
 
     def resolve(name: str, including: Source) -> Source | None:
         file = _include_path(name, Path(including.name).parent, root or path.parent)
@@ -50,6 +50,11 @@ def check_godot(
     program = GodotParser(text.tokens, start, version, renderer).parse()
     program.includes = text.includes
     return program
+
+
+def plain_line_ends(text: str) -> str:
+    """But not after a backslash, where Godot minds the difference."""
+    return re.sub(r"(?<!\\)\r\n?", "\n", text) if "\r" in text else text
 
 
 def resource_root(path: Path) -> Path | None:

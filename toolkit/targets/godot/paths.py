@@ -1,39 +1,114 @@
 """Which file Godot loads for a reference."""
 
+import os
 import re
-from itertools import chain
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
+from toolkit.errors import ShaderkitError
 from toolkit.files.text import read_bytes
+from toolkit.paths import composed
 from toolkit.targets.detect import project_root
 from toolkit.targets.godot.resources import Section
 
+TEXT_RESOURCES = (".tres", ".tscn")
 UID = re.compile(rb"uid://\w+")
 UID_IN_HEADING = re.compile(rb'\[gd_(?:scene|resource)[^\]]*( uid="[^"]*")')
 
 
+class GameFiles:
+    """The files under res://. Each is looked at once at most, so that a job on a whole game takes linear time."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._listings: dict[Path, set[str]] = {}
+
+    @cached_property
+    def all(self) -> list[Path]:
+        return list(visible_files(self.root, other_projects=False))
+
+    @cached_property
+    def _by_uid(self) -> dict[str, Path]:
+        return {uid: file for file in reversed(self.all) if (uid := uid_of(file))}
+
+    @cached_property
+    def suffixes(self) -> set[str]:
+        return {file.suffix for file in self.all}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Path]]:
+        """By the name in lower case."""
+        found: dict[str, list[Path]] = {}
+        for file in self.all:
+            found.setdefault(file.name.lower(), []).append(file)
+        return found
+
+    def locate(self, path: str, folder: Path, uid: str = "") -> Path:
+        """For a file in `folder`. As in Godot, a uid outranks the path, which a move may have outdated."""
+        path = path.replace("\\", "/").partition("::")[0]
+        uid = path if path.startswith("uid://") else uid
+        named = self.root / path.removeprefix("res://").lstrip("/") if path.startswith("res://") else folder / path
+        named = Path(os.path.normpath(named))  # one spelling for each file
+        return self._by_uid.get(uid, named) if uid and not (self.has(named) and uid_of(named) == uid) else named
+
+    def has(self, file: Path) -> bool:
+        """In this very case, on any system: an exported game minds it, even where the editor does not."""
+        if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on too long a name)
+            return False
+        return all(composed(step.name) in self._listing(step.parent) for step in self.steps(file))
+
+    def steps(self, file: Path) -> Iterator[Path]:
+        """The file, and its folders within the game."""
+        while file.name not in ("", "..") and file != self.root:
+            yield file
+            file = file.parent
+
+    def _listing(self, folder: Path) -> set[str]:
+        if folder not in self._listings:
+            self._listings[folder] = {composed(each.name) for each in folder.iterdir()}
+        return self._listings[folder]
+
+
+def visible_files(top: Path, other_projects: bool = True) -> Iterator[Path]:
+    """As Godot does, it follows links, and leaves out what is hidden and folders with a .gdignore."""
+    seen = set()
+    for folder, folders, names in os.walk(top, followlinks=True):
+        real, here = os.path.realpath(folder), Path(folder)
+        is_apart = ".gdignore" in names or ("project.godot" in names and not other_projects)
+        if real in seen or (is_apart and here != top):
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        yield from (here / name for name in sorted(names) if name[0] != "." and not name.endswith((".import", ".uid")))
+
+
 def locate(heading: Section, folder: Path) -> Path:
-    """The file that a heading names. As in Godot, its uid outranks its path, which a move may have outdated."""
-    path, uid = heading.attributes.get("path", ""), heading.attributes.get("uid", "").encode()
+    """The file that a heading in a built folder names. The folder may have been copied, or be outside any game."""
+    path, uid = heading.attributes.get("path", ""), heading.attributes.get("uid", "")
     beside, root = folder / path.rpartition("/")[2], project_root(folder)
+    if not (uid or "://" in path):
+        return folder / path
     if root is None:
         return beside if path.startswith("res://") else folder / path
-    named = root / path.removeprefix("res://") if path.startswith("res://") else folder / path
-    candidates = chain([beside, named], (file for file in root.rglob("*") if file.suffix == named.suffix))
-    return next((file for file in candidates if _uid_of(file) == uid), named) if uid else named
+    return beside if uid and uid_of(beside) == uid else GameFiles(root).locate(path, folder, uid)
 
 
 def with_uid(data: bytes, replaced: Path) -> bytes:
     """A scene or material with the uid that Godot gave to the one that it replaces: scenes refer to it by that."""
-    has_one = replaced.suffix in (".tscn", ".tres") and replaced.exists() and not UID_IN_HEADING.search(data)
+    has_one = replaced.suffix in TEXT_RESOURCES and replaced.exists() and not UID_IN_HEADING.search(data)
     uid = UID_IN_HEADING.search(read_bytes(replaced)) if has_one else None
     return data.replace(b"]", uid[1] + b"]", 1) if uid else data
 
 
-def _uid_of(file: Path) -> bytes | None:
-    """A text resource has it in its first line, and any other file in a sidecar."""
-    if file.suffix in (".tres", ".tscn"):
-        text = read_bytes(file, 1024).partition(b"\n")[0] if file.is_file() else b""
-    else:
-        text = b"".join(read_bytes(side) for end in (".uid", ".import") if (side := Path(f"{file}{end}")).is_file())
-    return found[0] if (found := UID.search(text)) else None
+def uid_of(file: Path) -> str:
+    """A text resource has it in its first line, and most other files in a sidecar. A binary resource keeps its own."""
+    is_text = file.suffix in TEXT_RESOURCES
+    for holder in [file] if is_text else [Path(f"{file}.import"), Path(f"{file}.uid")]:
+        with suppress(ShaderkitError):
+            start = read_bytes(holder, 1024)
+            if found := UID.search(start.partition(b"\n")[0] if is_text else start):
+                return found[0].decode()
+    return ""

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from toolkit.errors import ShaderkitError
 from toolkit.files.text import read_text
 
-STRING = r'"(?:[^"\\]|\\.)*"'
+STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U0[0-9a-fA-F]{5}|.)", re.DOTALL)
+CONTROLS = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r"}
 BLANK = re.compile(r"(?:\s|[;#][^\n]*)*+")
 HEADING = re.compile(rf'\[([\w./]+)((?:{STRING}|\[[^\]\n]*\]|[^\]"\n])*+)\]')
 ATTRIBUTE = re.compile(rf"(\w+)\s*=\s*({STRING}|\w+\([^)]*\)|\S+)")
 KEY = re.compile(rf'({STRING}|[^\s="\[\]]+)[ \t]*=[ \t]*')
-VALUE_PART = re.compile(rf'{STRING}|[^"]', re.DOTALL)
+# A run of numbers is one part, since an embedded mesh has megabytes of them.
+VALUE_PART = re.compile(rf'{STRING}|[^"()\[\]{{}};\n]++|[^"]')
+REFERENCE = re.compile(rf'{STRING}|\b((?:Ext|Sub)Resource)\s*\(\s*"?([^")\s]*)')
 CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 VECTORS = {"Vector2": 2, "Vector3": 3, "Vector4": 4, "Color": 4, "Plane": 4, "Quaternion": 4, "Quat": 4, "Rect2": 4}
 VECTORS |= {"Transform": 12, "Transform3D": 12}
@@ -50,6 +54,12 @@ class Entry:
         except ValueError:
             return _unquoted(self.text)
 
+    @property
+    def references(self) -> list[Reference]:
+        """Those in an array or a dictionary too."""
+        found = REFERENCE.findall(self.text) if "Resource" in self.text else []
+        return [Reference(kind, id) for kind, id in found if kind]
+
 
 @dataclass(frozen=True)
 class Section:
@@ -80,12 +90,15 @@ def read_resource(path: Path) -> Resource:
     return parse_resource(read_text(path), path)
 
 
-def parse_resource(text: str, path: Path) -> Resource:
+def parse_resource(text: str, path: Path, until: str = "") -> Resource:
+    """`until` is the tag of the first heading that is not needed."""
     sections = [Section("", {}, 1, 0)]
     at, counted, line = 0, 0, 1
     while (blank := BLANK.match(text, at)) and (start := blank.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         if heading := HEADING.match(text, start):
+            if heading[1] == until:
+                break
             attributes = {name: _unquoted(value) for name, value in ATTRIBUTE.findall(heading[2])}
             sections.append(Section(heading[1], attributes, line, start))
             at = heading.end()
@@ -110,4 +123,10 @@ def _value_end(text: str, at: int) -> int:
 
 
 def _unquoted(text: str) -> str:
-    return re.sub(r"\\(.)", r"\1", text[1:-1]) if re.fullmatch(STRING, text) else text
+    return unescaped(text[1:-1]) if text[:1] == '"' and re.fullmatch(STRING, text) else text
+
+
+def unescaped(text: str) -> str:
+    return ESCAPE.sub(
+        lambda found: chr(int(found[1][1:], 16)) if found[1][1:] else CONTROLS.get(found[1], found[1]), text
+    )

@@ -13,6 +13,8 @@ from toolkit.files.text import read_text
 from toolkit.targets.godot.resources import CALL, Entry, Variant, parse_resource, read_resource
 
 VERSIONS = {4.0: 3, 5.0: 4}  # of Godot, by config_version
+GLOBAL_TYPE = re.compile(r'"type"\s*:\s*"(\w+)"')
+GLOBAL_VALUE = re.compile(r'\{[\s,]*"value"\s*:\s*(.*[^\s,])[\s,]*\}', re.DOTALL)  # once the type is taken out
 
 
 def settings_file(folder: Path) -> Path | None:
@@ -53,12 +55,13 @@ def shader_globals(folder: Path) -> dict[str, tuple[str, Variant]]:
     """Each global uniform's type as Godot names it, such as "color", and its value. A texture's value is its path."""
     found = {}
     for name, entry in _section(folder, "shader_globals").items():
-        if parts := re.fullmatch(r'\{\s*"type":\s*"(\w+)",\s*"value":(.*)\}', entry.text, re.DOTALL):
-            value = replace(entry, text=parts[2].strip()).value
+        type = GLOBAL_TYPE.search(entry.text)
+        if type and (rest := GLOBAL_VALUE.fullmatch(entry.text.replace(type[0], "", 1))):
+            value = replace(entry, text=rest[1]).value
             if isinstance(value, str) and (call := CALL.fullmatch(value)):  # such as Vector2i, which no material has
                 with suppress(ValueError):
                     value = tuple(map(float, call[2].split(",")))
-            found[name] = (parts[1], value)
+            found[name] = (type[1], value)
     return found
 
 

@@ -1,0 +1,1 @@
+"""Finds what is wrong with a Godot game's own shaders and materials."""

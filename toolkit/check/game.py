@@ -1,0 +1,90 @@
+"""The Godot project around a file, as far as shaders depend on it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from toolkit.files.text import read_bytes, read_text
+from toolkit.language.godot import RENDERERS, plain_line_ends, resource_root
+from toolkit.language.source import Source, Span, UnsupportedShaderError
+from toolkit.targets.godot.paths import GameFiles
+from toolkit.targets.godot.settings import setting, shader_globals
+
+METHOD = "renderer/rendering_method"
+# The platforms that have a renderer of their own: the end of its setting's name, and its default.
+PLATFORMS = {"Web": ("web", "gl_compatibility"), "Android": ("mobile", "mobile"), "iOS": ("mobile", "mobile")}
+ADDS_GLOBAL = re.compile(rb"global_?shader_?parameter_?add", re.IGNORECASE)  # in GDScript or C#
+NO_PROJECT = "there is no project.godot above this file, so '{}' cannot be found."
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    files: GameFiles  # outside a project, those beside the file
+    is_project: bool
+    version: int  # of Godot
+    renderers: dict[str, str]  # its own first. Each other has a sentence on why it counts
+
+    @cached_property
+    def globals(self) -> dict[str, str]:
+        """Each global uniform's type, as project.godot names it."""
+        return {name: type for name, (type, _) in shader_globals(self.files.root).items()}
+
+    @cached_property
+    def added_by_scripts(self) -> set[str]:
+        """The names that scripts may add as global uniforms: each quoted word, in a game that adds any."""
+        scripts = [read_bytes(file) for file in self.files.all if file.suffix in (".gd", ".cs") and file.is_file()]
+        if not any(map(ADDS_GLOBAL.search, scripts)):
+            return set()
+        return {name.decode() for text in scripts for name in re.findall(rb"[\"'](\w+)[\"']", text)}
+
+    def include(self, name: str, including: Source) -> Source | None:
+        file = self.files.locate(name, Path(including.name).parent)
+        if self.files.has(file):
+            return read_source(file)
+        if "://" in name and not self.is_project:
+            start = max(including.text.find(name), 0)
+            span = Span(including, start, start + len(name))
+            raise UnsupportedShaderError(span, NO_PROJECT.format(name), "Check it in its project.")
+        return None
+
+
+class Games:
+    """Gives each file its game. `version` overrides a project's, and `renderers` join its own."""
+
+    def __init__(self, version: int | None = None, renderers: Sequence[str] = ()) -> None:
+        self.version, self.renderers = version, renderers
+        self._roots: dict[Path, Path | None] = {}
+        self._games: dict[tuple[Path, bool], Game] = {}
+
+    def of(self, file: Path) -> Game:
+        if file.parent not in self._roots:
+            self._roots[file.parent] = resource_root(file)
+        root = self._roots[file.parent]
+        key = folder, is_old = root or file.parent, not root and file.suffix.lower() == ".shader"
+        if key not in self._games:
+            config = setting(folder, "", "config_version")
+            version = self.version or (3 if (config in (3, 4) if config else is_old) else 4)
+            renderers = _renderers(folder, self.renderers) if version == 4 else {"forward_plus": ""}
+            self._games[key] = Game(GameFiles(folder), bool(root), version, renderers)
+        return self._games[key]
+
+
+def read_source(file: Path) -> Source:
+    return Source(str(file), plain_line_ends(read_text(file, newline="")))
+
+
+def _renderers(root: Path, asked: Sequence[str]) -> dict[str, str]:
+    """The project's own, those of the platforms that it has an export preset for, and those asked for."""
+
+    def chosen(key: str, default: str) -> str:
+        return name if (name := str(setting(root, "rendering", key))) in RENDERERS else default
+
+    found = {chosen(METHOD, "forward_plus"): ""}
+    presets = read_bytes(file) if (file := root / "export_presets.cfg").is_file() else b""
+    for platform, (feature, default) in PLATFORMS.items():
+        if re.search(rf'(?m)^platform\s*=\s*"{platform}"'.encode(), presets):
+            name = chosen(f"{METHOD}.{feature}", default)
+            found.setdefault(name, f"The project's {platform} export uses {name}.")
+    return found | {name: f"This is with --renderer {name}." for name in asked if name not in found}

@@ -1,0 +1,87 @@
+"""Reads the shaders and materials in a .tscn or .tres file."""
+
+import re
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+from toolkit.errors import ShaderkitError, Status
+from toolkit.files.text import read_bytes
+from toolkit.language.godot import plain_line_ends
+from toolkit.language.source import Source
+from toolkit.targets.godot.resources import Entry, Reference, Section, parse_resource, unescaped
+
+MAX_BYTES = 512 << 20
+MATERIAL = re.compile(r"\w*Material(?:3D)?")
+# With every type of ShaderMaterial, Shader, VisualShader and ShaderInclude.
+MENTION = re.compile(rb'type\s*=\s*"\w*(?:Shader|Material)')
+PARAMETER = re.compile(r"(?:shader_parameter|shader_param|shader_uniform|param)/(.*)")
+KINDS = {"ext_resource": "ExtResource", "sub_resource": "SubResource"}
+MAIN = Reference("", "")  # stands for what a .tres file is
+
+
+class UnloadableError(ShaderkitError):
+    """Godot cannot load the file."""
+
+    status = Status.FAILED
+    code = "resource"
+
+
+@dataclass(frozen=True, repr=False)
+class Quoted(Source):
+    """A shader that stands in a string."""
+
+    written: str = ""
+
+    @cached_property
+    def line_ends(self) -> list[int]:
+        """Those of the file, where an escaped one is none."""
+        return [end - 1 for end in accumulate(len(unescaped(line)) + 1 for line in self.written.split("\n")[:-1])]
+
+
+@dataclass(frozen=True, eq=False)
+class SceneFile:
+    path: Path
+    parts: dict[Reference, Section]  # its resources, each with a type
+
+    def typed(self, pattern: str | re.Pattern[str]) -> dict[Reference, Section]:
+        return {key: part for key, part in self.parts.items() if re.fullmatch(pattern, part.attributes.get("type", ""))}
+
+    def source(self, key: Reference) -> Source | None:
+        """The text of an embedded shader. A visual shader has none: Godot makes it anew from the graph."""
+        part = self.parts.get(key)
+        if not (part and part.attributes.get("type") == "Shader" and (code := part.entries.get("code"))):
+            return None
+        written = plain_line_ends(code.text)[1:-1]
+        return Quoted(str(self.path), unescaped(written), code.line, written)
+
+
+def read_scene(path: Path, always: bool = False) -> SceneFile:
+    """Most scenes have no shader or material, and those are not parsed. Nor are nodes, which only refer to them."""
+    data = read_bytes(path, MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ShaderkitError(f"larger than the limit of {MAX_BYTES >> 20} MiB for a scene.", file=path)
+    if not always and b"\0" not in data[:4] and not MENTION.search(data):  # UTF-16 would hide one
+        return SceneFile(path, {})
+    if data.startswith(BOM_UTF8) or b"\0" in data[:4]:
+        cause = "starts with a byte-order mark or is UTF-16, and Godot can read neither."
+        raise UnloadableError(cause, "Save it as plain UTF-8.", path, 1)
+    try:
+        _, *sections = parse_resource(data.decode(errors="replace"), path, until="node").sections  # as Godot decodes
+    except ShaderkitError as error:
+        raise UnloadableError(error.cause, error.hint, path, error.line) from None
+    parts = {}
+    for part in sections:
+        if part.tag in KINDS:
+            parts[Reference(KINDS[part.tag], part.attributes.get("id", ""))] = part
+        elif part.tag == "resource":
+            parts[MAIN] = Section(part.tag, sections[0].attributes, part.line, part.start, part.entries)
+    return SceneFile(path, parts)
+
+
+def parameters(material: Section) -> dict[str, Entry]:
+    """The values that a ShaderMaterial holds, by uniform. Godot writes null for one that is left at its default."""
+    found = ((PARAMETER.fullmatch(key), entry) for key, entry in material.entries.items())
+    return {name[1]: entry for name, entry in found if name and entry.text != "null"}
