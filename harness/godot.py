@@ -150,8 +150,8 @@ def import_project(project, renderer):
     assert not ERROR.search(output), _faults(output)
 
 
-def run_editor(project, script):
-    """Opens Godot 4's editor with the script as a plugin, runs its work(), and quits. It draws only when forced to."""
+def run_editor(project, script, strict=True):
+    """Runs the script's work() as a plugin in Godot 4's editor, which draws only when forced to. Gives its output."""
     (plugin := project / "addons/artist").mkdir(parents=True)
     (plugin / "artist.gd").write_text(script.read_text() + PLUGIN)
     keys = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
@@ -159,7 +159,8 @@ def run_editor(project, script):
     with (project / "project.godot").open("a") as settings:
         settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/artist/plugin.cfg")\n')
     output = launch(project, "gl_compatibility", "--editor", "--disable-render-loop", timeout=200)
-    assert not ERROR.search(output), _faults(output)
+    assert not (strict and ERROR.search(output)), _faults(output)
+    return output
 
 
 def _import_in_godot3(project):

@@ -86,7 +86,7 @@ def test_a_merge_conflict_in_the_project_does_not_stop_the_check(shaderkit):
 def test_a_folder_gives_the_shaders_that_godot_sees(shaderkit):
     for name in ("game/a.gdshader", "game/deep/B.GDSHADER"):
         write(name, RIGHT)
-    for name in ("game/.godot/c.gdshader", "game/d.gdshaderinc", "game/drafts/old/e.gdshader", "game/drafts/.gdignore"):
+    for name in ("game/.godot/c.gdshader", "game/drafts/old/e.gdshader", "game/drafts/.gdignore"):
         write(name, WRONG)
     write("game/unity.shader", UNITY)
     run = shaderkit("check", "game", "game/a.gdshader")
@@ -122,9 +122,8 @@ def test_the_renderer_comes_from_the_project(shaderkit):
     [
         ("a.gdshader", RIGHT, "utf-16", "not UTF-8"),
         ("a.gdshader", RIGHT, "cp1252", "not UTF-8"),
-        ("a.gdshaderinc", "", "utf-8", "Name a shader that includes it"),
         ("a.shader", UNITY, "utf-8", "a Unity shader"),
-        ("a.tres", "[gd_resource]", "utf-8", "a resource"),
+        ("a.material", "RSCC", "utf-8", "a binary resource"),
     ],
 )
 def test_a_file_that_is_no_godot_shader_exits_2(shaderkit, name, text, encoding, cause):
@@ -135,5 +134,5 @@ def test_a_file_that_is_no_godot_shader_exits_2(shaderkit, name, text, encoding,
 
 def test_nothing_to_check_exits_2(shaderkit):
     assert "missing.gdshader: cannot read" in shaderkit("check", "missing.gdshader").err
-    assert "no Godot shader in this folder" in shaderkit("check", ".").err
+    assert "no Godot shader or material in this folder" in shaderkit("check", ".").err
     assert [shaderkit("check", path).status for path in ("missing.gdshader", ".")] == [2, 2]

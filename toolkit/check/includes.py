@@ -11,6 +11,8 @@ from toolkit.language.source import LocatedError, ShaderError, Source, UnknownNa
 
 HOST = "a shader"
 CONDITION = re.compile(r"(?m)^[ \t]*#(?:(?:if|ifdef|ifndef|elif)\b(.*)|error\b)")
+COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+FUNCTION = re.compile(r"\b(?!else\b)\w++\s++\w++\s*+\([^()]*+\)\s*\{")
 BUILT_IN_MACROS = re.compile(r"defined|CURRENT_RENDERER|RENDERER_\w+")
 
 
@@ -21,7 +23,7 @@ def check_alone(path: Path, game: Game) -> str:
     def include(name: str, including: Source) -> Source | None:
         return source if including.name == HOST else game.include(name, including)
 
-    for host in _hosts():
+    for host in _hosts(source.text):
         try:
             check_godot(Source(HOST, host), 4, include, next(iter(game.renderers)))
             return ""
@@ -36,10 +38,12 @@ def check_alone(path: Path, game: Game) -> str:
     return f"No checked shader includes it, and line {furthest.line} may depend on one, so the rest is not checked."
 
 
-def _hosts() -> Iterator[str]:
-    """An include may stand among the declarations, or in a function."""
+def _hosts(text: str) -> Iterator[str]:
+    """An include may stand among the declarations or, if it defines no function, in one."""
     line = '#include "it.gdshaderinc"\n'
     yield from (f"shader_type {name};\n{line}" for name in shader_types(4))
+    if FUNCTION.search(COMMENT.sub("", text)):
+        return
     for name, type in shader_types(4).items():
         yield from (f"shader_type {name};\nvoid {stage}() {{\n{line}}}" for stage in type.stages if stage.isalpha())
     yield f"shader_type spatial;\nfloat f() {{\n{line}return 0.0;\n}}"
@@ -55,7 +59,7 @@ def _first_open_question(text: str) -> int:
     """Where the text first asks about a macro that it does not define itself, or insists on one with #error."""
     defined = set(re.findall(r"#define\s+(\w+)", text))
     for condition in CONDITION.finditer(text):
-        names = set(re.findall(r"\b[A-Za-z_]\w*", re.split(r"/[/*]", condition[1] or "")[0])) - defined
+        names = set(re.findall(r"\b[A-Za-z_]\w*", COMMENT.sub("", condition[1] or ""))) - defined
         if condition[1] is None or not all(map(BUILT_IN_MACROS.fullmatch, names)):
             return condition.start()
     return len(text) + 1

@@ -194,6 +194,14 @@ class StatementParser(Parser):
             raise self.not_in_godot3("a statement cannot be empty", "Remove this ';'.")
         return super().statement()
 
+    def expect(self, text: str) -> Token:
+        """Godot 3 overlooks a missing ';' at the end of an inner block."""
+        if self.version == 3 and (text, self.token.text) == (";", "}"):
+            before = [token.text for token in self.tokens[: self.position]]
+            if before.count("{") - before.count("}") > 1:
+                return self.previous
+        return super().expect(text)
+
     def for_start(self) -> Sequence[Statement]:
         if self.version == 3:
             return self.statement()

@@ -57,7 +57,7 @@ class GameFiles:
         """In this very case, on any system: an exported game minds it, even where the editor does not."""
         if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on too long a name)
             return False
-        return all(composed(step.name) in self._listing(step.parent) for step in self.steps(file))
+        return all(composed(step.name) in self._listing(step.parent) for step in [*self.steps(file)][::-1])
 
     def steps(self, file: Path) -> Iterator[Path]:
         """The file, and its folders within the game."""
