@@ -164,9 +164,9 @@ def edit(
 
 def verify(
     *paths: Annotated[AnyPath, Help("Where to look.", "[PATH]...", "all that shaderkit.toml lists, or here")],
-    accept: Annotated[bool, Help("Record a hand edit as the expected picture.")] = False,
+    accept: Annotated[bool, Help("Take a hand edit as right, or start to track a named .tres material.")] = False,
 ) -> list[Verdict]:
-    """Run built shaders without an engine, and check what they draw."""
+    """Run built shaders and tracked materials without an engine, and check what they draw."""
     from toolkit.verify.folders import verify
 
     return [Verdict(one.path, one.problems) for one in verify(paths, accept)]

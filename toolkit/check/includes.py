@@ -56,10 +56,18 @@ def _may_be_declared(error: LocatedError) -> bool:
 
 
 def _first_open_question(text: str) -> int:
-    """Where the text first asks about a macro that it does not define itself, or insists on one with #error."""
+    """The start of the first declaration that asks about a macro that the text does not define, or has an #error."""
     defined = set(re.findall(r"#define\s+(\w+)", text))
     for condition in CONDITION.finditer(text):
         names = set(re.findall(r"\b[A-Za-z_]\w*", COMMENT.sub("", condition[1] or ""))) - defined
         if condition[1] is None or not all(map(BUILT_IN_MACROS.fullmatch, names)):
-            return condition.start()
+            return _last_declaration_end(text[: condition.start()])
     return len(text) + 1
+
+
+def _last_declaration_end(text: str) -> int:
+    depth = end = 0
+    for mark in re.finditer("[{};]", text):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        end = end if depth else mark.end()
+    return end

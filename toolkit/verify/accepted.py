@@ -38,7 +38,11 @@ def read_accepted(path: Path) -> dict[str, str]:
             )
         case {"format": 1, "sources": dict(sources)} if sources and all(map(_is_lines, sources.values())):
             return {name: "\n".join(lines) for name, lines in sources.items()}
-    raise DamagedError("damaged, perhaps by a merge.", "Restore it, or run `shaderkit verify --accept` again.", path)
+    raise damaged(path)
+
+
+def damaged(path: Path) -> DamagedError:
+    return DamagedError("damaged, perhaps by a merge.", "Restore it, or run `shaderkit verify --accept` again.", path)
 
 
 def _is_lines(lines: object) -> bool:

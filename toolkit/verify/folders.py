@@ -1,4 +1,4 @@
-"""Finds exported folders and verifies each."""
+"""Finds built folders and tracked materials, and verifies each."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from signal import SIG_DFL, SIGINT, signal
 
-from toolkit.builder.record import ACCEPTED, RECORD, Record, find_records, read_record
+from toolkit.builder.record import ACCEPTED, RECORD, Record, find_records, project_files, read_record
 from toolkit.builder.tuning import is_material_of
 from toolkit.effects.find import all_effects
 from toolkit.errors import Problem, ShaderkitError, Status
@@ -20,19 +20,20 @@ from toolkit.verify.accepted import DamagedError, encode_accepted, read_accepted
 from toolkit.verify.built_folder import BuiltFolder
 from toolkit.verify.judging import judge, problem_of
 from toolkit.verify.results import Verification
+from toolkit.verify.tracked import RECORD_NAME
 
 FOLDERS_PER_PROCESS = 2  # with fewer, a process takes longer to start than it saves
 MOST_PROCESSES = 61  # Windows allows no more
 
 
 def verify(paths: Iterable[Path | str] = (), accept: bool = False, processes: int = 1) -> list[Verification]:
-    """A verdict for each exported folder at or under the paths, or else for each of the game project's.
+    """A verdict for each built folder and tracked material under the paths, or else in the game project.
 
     It is never empty: a path with nothing to verify gets a verdict that fails. With `accept`, hand edits become the
     reference. More than one process needs the calling script to have an `if __name__ == "__main__"` guard.
     """
     folders = _folders([Path(path) for path in paths])
-    work = partial(verify_folder, accept=accept)
+    work = partial(_verify_one, accept=accept)
     processes = min(processes, len(folders) // FOLDERS_PER_PROCESS, MOST_PROCESSES)
     if processes < 2:
         return list(map(work, folders))
@@ -45,8 +46,22 @@ def verify(paths: Iterable[Path | str] = (), accept: bool = False, processes: in
         return list(pool.map(work, folders))
 
 
-def verify_folder(folder: Path, accept: bool = False) -> Verification:
+def _verify_one(path: Path, accept: bool) -> Verification:
     start = time.perf_counter()
+    verdict = (_verify_material if _is_material(path) else verify_folder)(path, accept)
+    return replace(verdict, seconds=time.perf_counter() - start)
+
+
+def _verify_material(path: Path, accept: bool) -> Verification:
+    from toolkit.verify.tracked.judging import verify_material
+
+    try:
+        return verify_material(path, accept)
+    except ShaderkitError as error:
+        return Verification(path, (error.problem(path),))
+
+
+def verify_folder(folder: Path, accept: bool = False) -> Verification:
     if not (folder / RECORD).is_file():
         return Verification(folder, (Problem(folder, _without_record(folder), code="folder"),))
     try:
@@ -57,7 +72,7 @@ def verify_folder(folder: Path, accept: bool = False) -> Verification:
             verdict = judge(BuiltFolder(folder, record, read_accepted(file) if file.exists() else None))
     except ShaderkitError as error:
         verdict = Verification(folder, (problem_of(error, folder, Status.UNREADABLE),))
-    return replace(verdict, seconds=time.perf_counter() - start)
+    return verdict
 
 
 def _accept(folder: Path, record: Record) -> Verification:
@@ -90,7 +105,8 @@ def _accept(folder: Path, record: Record) -> Verification:
 def _folders(paths: Sequence[Path]) -> list[Path]:
     """Those that are found and those that the project lists, each once. A path that has neither stands for itself."""
     if not paths and (project := find_project()):
-        found = [*(project_folders() or ()), *map(shown, _found(project.output))] or [shown(project.output)]
+        found = [*(project_folders() or ()), *map(shown, [*_found(project.output), *_tracked(project.file.parent)])]
+        found = found or [shown(project.output)]
     else:
         found = [folder for path in paths or [Path()] for folder in _folders_at(path)]
     return list({folder.resolve(): folder for folder in found}.values())
@@ -99,11 +115,31 @@ def _folders(paths: Sequence[Path]) -> list[Path]:
 def _folders_at(path: Path) -> list[Path]:
     if not path.exists():
         raise ShaderkitError("no such file or folder.", file=path)
+    if name := RECORD_NAME.fullmatch(path.name):
+        return [path.with_name(name[1])]
     if path.is_file():  # as a commit hook names them
-        return [path.parent]
+        return [path if _is_material(path) and not _is_built(path) else path.parent]
     top, folders = path.resolve(), project_folders(path) or ()
     listed = [each for each in folders if each.absolute().is_relative_to(top) or each.resolve().is_relative_to(top)]
-    return [*_found(path), *listed] or [path]
+    return [*_found(path), *listed, *_tracked(path)] or [path]
+
+
+def _is_material(path: Path) -> bool:
+    return path.suffix.lower() == ".tres" and not path.is_dir()
+
+
+def _is_built(material: Path) -> bool:
+    """A copy that the user has put in a built folder is theirs."""
+    if not (material.parent / RECORD).is_file():
+        return False
+    with suppress(ShaderkitError):
+        return material.name in read_record(material.parent).files
+    return True
+
+
+def _tracked(path: Path) -> list[Path]:
+    records = ((folder, RECORD_NAME.fullmatch(name)) for folder, names in project_files(path) for name in names)
+    return sorted(folder / name[1] for folder, name in records if name)
 
 
 def _found(path: Path) -> list[Path]:

@@ -20,7 +20,7 @@ from toolkit.words import printable
 # The difference picture's colours, on a scale of powers of ten from the bound up.
 HEAT = np.array([(0.05, 0.06, 0.09), (0.16, 0.3, 0.75), (0.85, 0.2, 0.45), (1, 0.65, 0.15), (1, 1, 0.85)])
 HEAT_STOPS = np.log10([BOUND / 10, BOUND, 0.01, 0.1, 1])
-AGAINST = {"model": "against the model", "effect": "against its effect", "accepted": "against an accepted edit"}
+AGAINST = {"model": "against the model", "effect": "against its effect", "accepted": "against what was accepted"}
 
 
 def as_html(verdicts: Sequence[Verification]) -> bytes:
@@ -56,7 +56,7 @@ def _folder(verdict: Verification, first: bool) -> str:
         *map(_problem, verdict.problems),
         _listing("Tuned away from the preset", verdict.tuned),
         _listing("Notes", verdict.notes),
-        *(_pictures(each, each.pictures) for each in verdict.comparisons if each.pictures),
+        *(_pictures(each, each.pictures, not verdict.effect) for each in verdict.comparisons if each.pictures),
         _fold(f"Trials ({verdict.trials})", _trials(verdict.comparisons)),
         _fold(
             "In the shader, but not drawn here", _node("ul", (_text("li", message) for message in verdict.unemulated))
@@ -90,16 +90,16 @@ def _trials(comparisons: Sequence[Comparison]) -> str:
     return _node("table", [head, *map(row, comparisons)]) if comparisons else ""
 
 
-def _pictures(comparison: Comparison, pictures: Pictures) -> str:
-    figures = []
+def _pictures(comparison: Comparison, pictures: Pictures, is_material: bool) -> str:
+    figures, (first, second) = [], ("Before:", "After:") if is_material else ("Expected", "Actual")
     for name in (not comparison.passed and comparison.differing[:3]) or list(pictures.expected)[:2]:
         figures += [
-            _figure(f"Expected {name}", _visible(name, pictures.expected[name], pictures.expected[name])),
-            _figure(f"Actual {name}", _visible(name, pictures.actual[name], pictures.expected[name])),
+            _figure(f"{first} {name}", _visible(name, pictures.expected[name], pictures.expected[name])),
+            _figure(f"{second} {name}", _visible(name, pictures.actual[name], pictures.expected[name])),
             _figure(f"Difference in {name}", _heat(pictures.errors[name])),
         ]
     values = (_text("li", f"{name} = {_brief(value)}") for name, value in comparison.values.items())
-    heading = _text("h3", f"Trial '{comparison.trial}' \u00b7 {comparison.way}")
+    heading = _text("h3", " \u00b7 ".join(filter(None, [f"Trial '{comparison.trial}'", comparison.way])))
     return heading + _node("div", figures, "pictures") + _fold("Values in this trial", _node("ul", values, "values"))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats, in_linear_light, srgb_to_linear
-from toolkit.emulator.values import Value, constant, each, zero
+from toolkit.emulator.values import Value, constant, each, floats, zero
 from toolkit.language.constants import fold
 from toolkit.language.source import UnsupportedShaderError
 from toolkit.language.tree import Program, Uniform
@@ -21,6 +21,7 @@ Uniforms = Mapping[str, Any]
 TIME_ROLLOVER = 3600.0
 COLOR_HINTS = {"source_color", "hint_color", "hint_albedo", "hint_black_albedo"}
 SCENE_HINTS = {"hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"}
+CUSTOM_DATA = {"INSTANCE_CUSTOM", "CUSTOM0", "CUSTOM1", "CUSTOM2", "CUSTOM3"}  # may be given like uniforms
 PLACEHOLDERS = {  # what a sampler with no texture reads, by hint; with none of these it is white
     "hint_default_black": (0, 0, 0, 255),
     "hint_black": (0, 0, 0, 255),
@@ -77,7 +78,7 @@ def _blurred_half(level: Floats) -> Floats:
 
 def uniform_values(program: Program, material: Uniforms, linear: bool, screen: Floats | None) -> dict[str, Value]:
     """The uniforms that the program uses. With `linear`, colours are decoded, and in 3D so is `screen`."""
-    inputs = {}
+    inputs: dict[str, Value] = {name: floats(material[name]) for name in CUSTOM_DATA & material.keys()}
     for name in program.used & program.uniforms.keys():
         uniform, given = program.uniforms[name], material.get(name)
         type = uniform.variable.type
@@ -123,7 +124,7 @@ def _texture(
     if "hint_screen_texture" in hints:
         given, srgb = None if screen is None else _screen(screen, linear and spatial), False
     elif "hint_depth_texture" in hints:
-        given = None if screen is None else plain((0, 0, 0, 255))  # nothing stands before the far plane
+        given = None if screen is None else given or plain((0, 0, 0, 255))  # by default, the far plane
     elif "hint_normal_roughness_texture" in hints:
         given = None
     elif given is None:

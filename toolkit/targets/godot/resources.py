@@ -18,6 +18,8 @@ KEY = re.compile(rf'({STRING}|[^\s="\[\]]+)[ \t]*=[ \t]*')
 # A run of numbers is one part, since an embedded mesh has megabytes of them.
 VALUE_PART = re.compile(rf'{STRING}|[^"()\[\]{{}};\n]++|[^"]')
 REFERENCE = re.compile(rf'{STRING}|\b((?:Ext|Sub)Resource)\s*\(\s*"?([^")\s]*)')
+NUMBER = re.compile(r"(?<![\w.])(-?\d+\.?\d*(?:e[-+]?\d+)?|-?\.\d+|true|false|inf_neg|-?inf|nan)(?!\w)")
+WORDS = {"true": "1", "false": "0", "inf_neg": "-inf"}
 CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 VECTORS = {"Vector2": 2, "Vector3": 3, "Vector4": 4, "Color": 4, "Plane": 4, "Quaternion": 4, "Quat": 4, "Rect2": 4}
 VECTORS |= {"Transform": 12, "Transform3D": 12}
@@ -53,6 +55,11 @@ class Entry:
             return float(self.text)
         except ValueError:
             return _unquoted(self.text)
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        """All that it holds, in the order written, whatever their type."""
+        return tuple(float(WORDS.get(found, found)) for found in NUMBER.findall(self.text))
 
     @property
     def references(self) -> list[Reference]:

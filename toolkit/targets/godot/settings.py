@@ -3,7 +3,6 @@
 import math
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -51,18 +50,22 @@ def time_rollover(folder: Path) -> float | None:
     return math.gcd(*usable) / 1000 or None
 
 
-def shader_globals(folder: Path) -> dict[str, tuple[str, Variant]]:
-    """Each global uniform's type as Godot names it, such as "color", and its value. A texture's value is its path."""
+def global_entries(folder: Path) -> dict[str, tuple[str, Entry]]:
+    """Each global uniform's type as Godot names it, such as "color", and its value as written."""
     found = {}
     for name, entry in _section(folder, "shader_globals").items():
         type = GLOBAL_TYPE.search(entry.text)
         if type and (rest := GLOBAL_VALUE.fullmatch(entry.text.replace(type[0], "", 1))):
-            value = replace(entry, text=rest[1]).value
-            if isinstance(value, str) and (call := CALL.fullmatch(value)):  # such as Vector2i, which no material has
-                with suppress(ValueError):
-                    value = tuple(map(float, call[2].split(",")))
-            found[name] = (type[1], value)
+            found[name] = type[1], replace(entry, text=rest[1])
     return found
+
+
+def shader_globals(folder: Path) -> dict[str, tuple[str, Variant]]:
+    """The same, with what each value stands for. A texture's value is its path."""
+    return {
+        name: (type, entry.numbers if CALL.fullmatch(entry.text) else entry.value)
+        for name, (type, entry) in global_entries(folder).items()
+    }
 
 
 def _section(folder: Path, name: str) -> dict[str, Entry]:
@@ -73,10 +76,13 @@ def _section(folder: Path, name: str) -> dict[str, Entry]:
 @lru_cache(maxsize=8)  # a check asks again for each shader
 def _parse_section(text: str, file: Path, name: str) -> dict[str, Entry]:
     """Parses no other section, and skips a damaged line: a merge conflict here is no reason to stop checking."""
-    parts = ["", *re.split(r"(?m)^[ \t]*\[([\w./]+)\]", text)]
-    lines = "".join(body for tag, body in zip(parts[::2], parts[1::2], strict=True) if tag == name).split("\n")
+    lines, inside = [], not name
+    for line in text.split("\n"):  # the other sections' lines are left empty, so that an entry knows its own
+        if heading := re.match(r"[ \t]*\[([\w./]+)\]", line):
+            inside, line = heading[1] == name, line[heading.end() :]
+        lines.append(line if inside else "")
     while True:
         try:
             return parse_resource("\n".join(lines), file).entries("")
         except ShaderkitError as error:
-            del lines[(error.line or 1) - 1]
+            lines[(error.line or 1) - 1] = ""

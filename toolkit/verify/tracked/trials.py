@@ -1,0 +1,167 @@
+"""The scenes in which a tracked material is drawn, before and after."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from toolkit.arrays import Floats, linear_to_srgb, mix, saturate
+from toolkit.effects.effect import Map
+from toolkit.emulator.godot import draw_canvas
+from toolkit.emulator.godot.inputs import COLOR_HINTS, CUSTOM_DATA
+from toolkit.emulator.godot.lighting import draw_lit
+from toolkit.emulator.godot.spatial import OUTPUTS, layers
+from toolkit.emulator.values import join
+from toolkit.files.images import as_rgba
+from toolkit.language.constants import fold
+from toolkit.language.tree import Program, Uniform
+from toolkit.language.types import VEC3, VEC4, Numeric, element_of
+from toolkit.raster.scenes import CanvasScene, SpatialScene
+from toolkit.render.job import mesh_scene
+from toolkit.render.props import ball, landscape, sprite
+from toolkit.textures.lattice import uniform as seeded
+from toolkit.textures.sampling import Texture
+from toolkit.verify import probes
+from toolkit.verify.tracked.snapshot import Snapshot
+
+SIZE = 192, 144
+VARIED = 8  # trials in which a script has set the uniforms
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    name: str
+    scene: CanvasScene | SpatialScene
+    given: Mapping[str, Any]  # textures that the node or the scene brings
+    varied: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # in place of the material's values
+
+
+def showings(before: Snapshot, after: Snapshot) -> Iterator[Showing]:
+    """First with the material's own values, and then with others in each uniform that has kept its meaning."""
+    scenes = _in_3d() if after.program.shader_type == "spatial" else _in_2d(before)
+    yield from scenes
+    old, new = before.program.uniforms, after.program.uniforms
+    kept = [name for name in new if name in old and new[name].variable.type == old[name].variable.type]
+    kept = [name for name in kept if value_of(before, name) == value_of(after, name)]
+    empty = {name for name in kept if name not in (*before.textures, *after.textures) and not value_of(after, name)}
+    for number in range(VARIED):
+        scene, given = scenes[number % len(scenes)].scene, scenes[number % len(scenes)].given
+        # A value may switch the rest off, so every other trial leaves half of them as they are.
+        chosen = [name for name in kept if number % 2 == 0 or seeded(f"{name} {number} chosen", 1)[0] < 0.5]
+        varied = {name: _varied(old[name], own, number) for name in chosen if (own := value_of(after, name))}
+        given = {**given, **{name: stand_in(name) for name in empty}, **_custom_data(str(number))}
+        yield Showing(f"other values {number + 1}", replace(scene, time=scene.time + 0.83 * number), given, varied)
+
+
+def value_of(snapshot: Snapshot, name: str) -> tuple[float, ...]:
+    """The material's or else the default, as a GPU holds it. A sampler has none."""
+    uniform = snapshot.program.uniforms[name]
+    if not isinstance(element_of(uniform.variable.type), Numeric):
+        return ()
+    default = (uniform.default and fold(uniform.default)) or (0,) * uniform.variable.type.components
+    return tuple(map(float, np.array(snapshot.values.get(name, default), np.float32)))
+
+
+def stand_in(key: str) -> Texture:
+    return probes.texture(Map(key, "data", "", ""))
+
+
+def _varied(uniform: Uniform, own: tuple[float, ...], number: int) -> tuple[float, ...]:
+    element = element_of(uniform.variable.type)
+    assert isinstance(element, Numeric)
+    # Over the trials, each value visits every part of its range.
+    shares = (seeded(uniform.variable.name, len(own)) + number * 0.618) % 1
+    if element.kind == "bool":
+        return tuple(map(float, shares < 0.5))
+    low, high = 0.0, np.where(own, 2 * np.array(own), 1 if element.kind == "float" else 4)
+    if bounds := uniform.hints.get("hint_range"):
+        low, high = float(bounds[0]), np.array(float(bounds[1]))
+    elif options := uniform.hints.get("hint_enum"):
+        low, high = -0.49, np.array(len(options) - 0.51)
+    elif uniform.hints.keys() & COLOR_HINTS:
+        high = np.array(1.0)
+    values = mix(low, high, shares)
+    return tuple(map(float, values if element.kind == "float" else np.rint(values)))
+
+
+def _custom_data(key: str) -> dict[str, Floats]:
+    """As particles and a MultiMesh bring it."""
+    return {name: seeded(f"{name} {key}", 4) for name in CUSTOM_DATA}
+
+
+def _swatches(snapshot: Snapshot) -> Texture:
+    """A palette swap or a chroma key acts only on exact colours, which are among its values."""
+    colors = [np.eye(4), np.ones((1, 4))]
+    for name, each in snapshot.program.uniforms.items():
+        if (element := element_of(each.variable.type)) in (VEC3, VEC4):
+            colors.append(as_rgba(np.reshape(value_of(snapshot, name), (1, -1, element.components)))[0])
+    return Texture(np.resize(np.vstack(colors), (12, 17, 4)).astype(np.float32), nearest=True)
+
+
+def _in_2d(snapshot: Snapshot) -> list[Showing]:
+    """No edge falls on a pixel's centre, where rounding would decide."""
+    plain = CanvasScene(probes.backdrop(SIZE), (11.3, 8.2, 169.1, 127.3), time=1.37)
+    moved = replace(plain, rect=(305.4, -71.7, 97.3, 83.9), pan=(290.1, -80.2), zoom=1.43, turn=0.3, scale=(1.7, 0.8))
+    moved = replace(moved, time=47.9, pivot=(0.5, 0.5), color=(0.9, 0.7, 0.8, 0.85))
+    lit = replace(plain, time=0.21, ambient=(0.4, 0.5, 0.7), lamp=(0.6, 0.4, 0.2))
+    picture = {"TEXTURE": sprite((160, 120))}
+    return [
+        Showing("a sprite", replace(plain, backdrop=landscape(SIZE)), picture),
+        Showing("a rectangle, moved and tinted", moved, {}),
+        Showing("a texture under a lamp", lit, {"TEXTURE": stand_in("TEXTURE")}),
+        Showing(
+            "its own colours", replace(plain, backdrop=probes.backdrop(SIZE, True)), {"TEXTURE": _swatches(snapshot)}
+        ),
+    ]
+
+
+def _in_3d() -> list[Showing]:
+    block = mesh_scene(probes.mesh(), SIZE, 47.9)
+    place = probes.placement(np.array([13.1, -4.3, 7.7]), np.array([20, 140, -15]))
+    stretched = place @ np.diag([1.1, 0.8, 1.2, 1])
+    far = place @ block.camera @ probes.placement(np.array([0, 0, 40.0]), np.zeros(3))
+    return [
+        Showing("a ball", mesh_scene(ball(), SIZE, 1.37), {}),
+        Showing("a mesh, moved and stretched", replace(block, transform=stretched, camera=place @ block.camera), {}),
+        Showing("from afar", replace(block, transform=stretched, camera=far, fov=6.0, time=0.21), {}),
+    ]
+
+
+def draw(program: Program, material: Mapping[str, Any], showing: Showing, outputs: set[str]) -> dict[str, Floats]:
+    """The picture and, in 3D, each of `outputs` by itself, since the one light here does not show them all."""
+    scene, material = showing.scene, {**showing.given, **material, **showing.varied}
+    with np.errstate(all="ignore"):
+        if isinstance(scene, CanvasScene):
+            return {"picture": np.nan_to_num(draw_canvas(program, material, scene)[..., :3])}
+        behind = probes.backdrop(SIZE)
+        material |= {
+            name: _depths(scene) for name, each in program.uniforms.items() if "hint_depth_texture" in each.hints
+        }
+        drawn = {"picture": draw_lit(program, material, scene, behind)[..., :3]} if program.dialect == "godot4" else {}
+        front = next(layers(program, material, scene, screen=behind), None)
+        for name in sorted(outputs):
+            drawn[name] = np.zeros((*SIZE[::-1], 3), np.float32)
+            if front:
+                fragments, out = front
+                value = np.atleast_2d(out[name]) * (1 if name == "ALPHA" else saturate(out["ALPHA"]))
+                value = (
+                    join(value, 0 * value[0]) if len(value) == 2 else value[:3] * (value[3] if len(value) == 4 else 1)
+                )
+                drawn[name] += fragments.image(linear_to_srgb(value) if name in ("ALBEDO", "EMISSION") else value)
+        return {name: np.nan_to_num(picture) for name, picture in drawn.items()}
+
+
+def compared_outputs(*programs: Program) -> set[str]:
+    written = {name for program in programs for name in program.written} & OUTPUTS.keys()
+    if all("unshaded" in program.render_modes for program in programs):
+        written &= {"ALBEDO", "ALPHA", "DEPTH"}
+    return written | ({"ALBEDO", "NORMAL"} if programs[0].dialect == "godot3" else set())
+
+
+def _depths(scene: SpatialScene) -> Texture:
+    """Rolling ground, from the mesh's near side to some metres behind it, as the depth buffer would hold it."""
+    middle = np.linalg.norm(scene.camera[:3, 3] - scene.transform[:3, 3])
+    away = np.maximum(middle - 1.5 + 6 * stand_in("depth").pixels[..., :1] ** 2, scene.near)
+    depth = scene.near * (scene.far - away) / (away * (scene.far - scene.near))
+    return Texture(np.asarray(depth * [1, 0, 0, 0] + [0, 0, 0, 1], np.float32))
