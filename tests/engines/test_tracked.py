@@ -8,8 +8,8 @@ from tests.check.faults import embedded, material
 from toolkit.check.game import Games
 from toolkit.emulator.godot import draw_canvas
 from toolkit.raster.scenes import CanvasScene
-from toolkit.verify.tracked.judging import materials
 from toolkit.verify.tracked.reading import open_resource, snapshots
+from toolkit.verify.tracked.trials import materials
 
 pytestmark = pytest.mark.engine
 

@@ -236,7 +236,7 @@ def test_the_report_shows_before_after_and_the_difference(track, shaderkit):
     images = dict(
         re.findall(r'<img alt="(.*?)" src="data:image/png;base64,(.*?)"', Path("report/index.html").read_text())
     )
-    assert list(images) == ["Before: picture", "After: picture", "Difference in picture"]
+    assert list(images) == ["Before: colour", "After: colour", "Difference in colour"]
     assert len(set(map(base64.b64decode, images.values()))) == 3
     assert json.loads(Path("out.json").read_text())["folders"][0]["folder"] == TRES
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from toolkit.files.text import read_bytes, read_text
@@ -55,13 +55,11 @@ class Games:
 
     def __init__(self, version: int | None = None, renderers: Sequence[str] = ()) -> None:
         self.version, self.renderers = version, renderers
-        self._roots: dict[Path, Path | None] = {}
+        self._root = cache(lambda folder: resource_root(Path(folder, "any")))
         self._games: dict[tuple[Path, bool], Game] = {}
 
     def of(self, file: Path) -> Game:
-        if file.parent not in self._roots:
-            self._roots[file.parent] = resource_root(file)
-        root = self._roots[file.parent]
+        root = self._root(file.parent)
         key = folder, is_old = root or file.parent, not root and file.suffix.lower() == ".shader"
         if key not in self._games:
             config = setting(folder, "", "config_version")

@@ -65,7 +65,7 @@ class Checking:
         if not given.is_dir():
             return [] if self.is_excluded(given) else [given]
         suffixes = (*SHADER_SUFFIXES, INCLUDE_SUFFIX, *TEXT_RESOURCES)
-        files = (file for file in visible_files(given) if file.name.lower().endswith(suffixes) and file.is_file())
+        files = (file for file in visible_files(given, suffixes) if file.is_file())
         return [file for file in files if not (self.is_excluded(file) or self._is_foreign(file))]
 
     def is_excluded(self, file: Path) -> bool:

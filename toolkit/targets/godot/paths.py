@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from toolkit.errors import ShaderkitError
@@ -23,7 +23,8 @@ class GameFiles:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._listings: dict[Path, set[str]] = {}
+        self.has, self._find = cache(self._has), cache(self._find_once)
+        self._listing = cache(lambda folder: {composed(name) for name in os.listdir(folder)})  # noqa: PTH208 (speed)
 
     @cached_property
     def all(self) -> list[Path]:
@@ -47,13 +48,15 @@ class GameFiles:
 
     def locate(self, path: str, folder: Path, uid: str = "") -> Path:
         """For a file in `folder`. As in Godot, a uid outranks the path, which a move may have outdated."""
+        return self._find(path, self.root if "://" in path else folder, uid)
+
+    def _find_once(self, path: str, folder: Path, uid: str) -> Path:
         path = path.replace("\\", "/").partition("::")[0]
         uid = path if path.startswith("uid://") else uid
-        named = self.root / path.removeprefix("res://").lstrip("/") if path.startswith("res://") else folder / path
-        named = Path(os.path.normpath(named))  # one spelling for each file
+        named = Path(os.path.normpath(folder / re.sub("^res:/+", "", path)))  # one spelling for each file
         return self._by_uid.get(uid, named) if uid and not (self.has(named) and uid_of(named) == uid) else named
 
-    def has(self, file: Path) -> bool:
+    def _has(self, file: Path) -> bool:
         """In this very case, on any system: an exported game minds it, even where the editor does not."""
         if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on too long a name)
             return False
@@ -65,13 +68,8 @@ class GameFiles:
             yield file
             file = file.parent
 
-    def _listing(self, folder: Path) -> set[str]:
-        if folder not in self._listings:
-            self._listings[folder] = {composed(each.name) for each in folder.iterdir()}
-        return self._listings[folder]
 
-
-def visible_files(top: Path, other_projects: bool = True) -> Iterator[Path]:
+def visible_files(top: Path, suffixes: tuple[str, ...] = ("",), other_projects: bool = True) -> Iterator[Path]:
     """As Godot does, it follows links, and leaves out what is hidden and folders with a .gdignore."""
     seen = set()
     for folder, folders, names in os.walk(top, followlinks=True):
@@ -82,7 +80,8 @@ def visible_files(top: Path, other_projects: bool = True) -> Iterator[Path]:
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if name[0] != ".")
-        yield from (here / name for name in sorted(names) if name[0] != "." and not name.endswith((".import", ".uid")))
+        wanted = (name for name in sorted(names) if name.lower().endswith(suffixes))
+        yield from (here / name for name in wanted if name[0] != "." and not name.endswith((".import", ".uid")))
 
 
 def locate(heading: Section, folder: Path) -> Path:

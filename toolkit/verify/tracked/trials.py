@@ -9,7 +9,7 @@ import numpy as np
 from toolkit.arrays import Floats, linear_to_srgb, mix, saturate
 from toolkit.effects.effect import Map
 from toolkit.emulator.godot import draw_canvas
-from toolkit.emulator.godot.inputs import COLOR_HINTS, CUSTOM_DATA
+from toolkit.emulator.godot.inputs import COLOR_HINTS, CUSTOM_DATA, plain
 from toolkit.emulator.godot.lighting import draw_lit
 from toolkit.emulator.godot.spatial import OUTPUTS, layers
 from toolkit.emulator.values import join
@@ -23,7 +23,7 @@ from toolkit.render.props import ball, landscape, sprite
 from toolkit.textures.lattice import uniform as seeded
 from toolkit.textures.sampling import Texture
 from toolkit.verify import probes
-from toolkit.verify.tracked.snapshot import Snapshot
+from toolkit.verify.tracked.snapshot import FLAGS, Snapshot
 
 SIZE = 192, 144
 VARIED = 8  # trials in which a script has set the uniforms
@@ -61,6 +61,28 @@ def value_of(snapshot: Snapshot, name: str) -> tuple[float, ...]:
         return ()
     default = (uniform.default and fold(uniform.default)) or (0,) * uniform.variable.type.components
     return tuple(map(float, np.array(snapshot.values.get(name, default), np.float32)))
+
+
+def materials(before: Snapshot, after: Snapshot) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The uniforms of each. Of an image that has changed, only a small copy is kept, so that is what both get."""
+    old, new = _numbers(before), _numbers(after)
+    current = {slot.fingerprint: slot.texture for slot in after.textures.values()}
+    earlier = {slot.fingerprint for slot in before.textures.values()}
+    for name, slot in after.textures.items():
+        is_new = slot.fingerprint not in earlier
+        new[name] = (slot.small if is_new else slot.texture) or stand_in(name if is_new else slot.fingerprint)
+    for name, slot in before.textures.items():
+        if slot.texture and (whole := current.get(slot.fingerprint)):
+            old[name] = whole.having(**{flag: getattr(slot.texture, flag) for flag in FLAGS})
+        else:
+            old[name] = slot.texture or stand_in(slot.fingerprint if slot.fingerprint in current else name)
+    return old, new
+
+
+def _numbers(snapshot: Snapshot) -> dict[str, Any]:
+    """A global uniform that only a script adds starts at zero, or white."""
+    shared = (name for name, each in snapshot.program.uniforms.items() if each.scope == "global")
+    return {name: value_of(snapshot, name) or plain() for name in shared} | snapshot.values
 
 
 def stand_in(key: str) -> Texture:
@@ -101,17 +123,17 @@ def _swatches(snapshot: Snapshot) -> Texture:
 
 def _in_2d(snapshot: Snapshot) -> list[Showing]:
     """No edge falls on a pixel's centre, where rounding would decide."""
-    plain = CanvasScene(probes.backdrop(SIZE), (11.3, 8.2, 169.1, 127.3), time=1.37)
-    moved = replace(plain, rect=(305.4, -71.7, 97.3, 83.9), pan=(290.1, -80.2), zoom=1.43, turn=0.3, scale=(1.7, 0.8))
+    flat = CanvasScene(probes.backdrop(SIZE), (11.3, 8.2, 169.1, 127.3), time=1.37)
+    moved = replace(flat, rect=(305.4, -71.7, 97.3, 83.9), pan=(290.1, -80.2), zoom=1.43, turn=0.3, scale=(1.7, 0.8))
     moved = replace(moved, time=47.9, pivot=(0.5, 0.5), color=(0.9, 0.7, 0.8, 0.85))
-    lit = replace(plain, time=0.21, ambient=(0.4, 0.5, 0.7), lamp=(0.6, 0.4, 0.2))
+    lit = replace(flat, time=0.21, ambient=(0.4, 0.5, 0.7), lamp=(0.6, 0.4, 0.2))
     picture = {"TEXTURE": sprite((160, 120))}
     return [
-        Showing("a sprite", replace(plain, backdrop=landscape(SIZE)), picture),
+        Showing("a sprite", replace(flat, backdrop=landscape(SIZE)), picture),
         Showing("a rectangle, moved and tinted", moved, {}),
         Showing("a texture under a lamp", lit, {"TEXTURE": stand_in("TEXTURE")}),
         Showing(
-            "its own colours", replace(plain, backdrop=probes.backdrop(SIZE, True)), {"TEXTURE": _swatches(snapshot)}
+            "its own colours", replace(flat, backdrop=probes.backdrop(SIZE, True)), {"TEXTURE": _swatches(snapshot)}
         ),
     ]
 
@@ -133,12 +155,12 @@ def draw(program: Program, material: Mapping[str, Any], showing: Showing, output
     scene, material = showing.scene, {**showing.given, **material, **showing.varied}
     with np.errstate(all="ignore"):
         if isinstance(scene, CanvasScene):
-            return {"picture": np.nan_to_num(draw_canvas(program, material, scene)[..., :3])}
+            return {"colour": np.nan_to_num(draw_canvas(program, material, scene)[..., :3])}
         behind = probes.backdrop(SIZE)
         material |= {
             name: _depths(scene) for name, each in program.uniforms.items() if "hint_depth_texture" in each.hints
         }
-        drawn = {"picture": draw_lit(program, material, scene, behind)[..., :3]} if program.dialect == "godot4" else {}
+        drawn = {"colour": draw_lit(program, material, scene, behind)[..., :3]} if program.dialect == "godot4" else {}
         front = next(layers(program, material, scene, screen=behind), None)
         for name in sorted(outputs):
             drawn[name] = np.zeros((*SIZE[::-1], 3), np.float32)
