@@ -166,6 +166,16 @@ FAULTS = {
         },
         ("gone", "here"),
     ),
+    "an emptied material": Fault(
+        "missing",
+        "none.tres is an empty file",
+        {
+            "main.tscn": scene(external("Material", "none.tres", 1) + HERE, body="", used='ExtResource("1")'),
+            "here.tres": material(OWN),
+            "none.tres": "",
+        },
+        ("none", "here"),
+    ),
     "a heading lost in a merge": Fault(
         "missing",
         'nothing declares ExtResource("7")',

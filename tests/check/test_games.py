@@ -31,7 +31,7 @@ def game(tmp_path, monkeypatch):
     return write
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_found_once_at_its_line(game, name, line_end):
     _, place = write_case(Path(), name, False, line_end)
@@ -186,6 +186,10 @@ def test_a_wrong_option_is_refused(shaderkit):
 def test_what_is_excluded_is_not_reported_even_through_a_material(game, pattern):
     files = {"addons/fx/b.gdshader": WRONG, "m.tres": material(external("Shader", "res://addons/fx/b.gdshader", 1))}
     assert (len(game(files)), game({}, exclude=pattern), game({}, Path.cwd(), exclude=pattern)) == (1, [], [])
+
+
+def test_a_named_file_that_is_no_resource_fails(game):
+    assert ["does not start with" in problem.cause for problem in game({"m.tres": ""}, "m.tres")] == [True]
 
 
 def test_a_scene_may_be_large_but_not_past_the_limit(game, monkeypatch):

@@ -86,7 +86,7 @@ class Checking:
                 notes.append(check_alone(file, game))
             elif file.suffix.lower() not in TEXT_RESOURCES:
                 found += self._shader(file).problems
-            elif (scene := read_scene(file)).parts or named:
+            elif (scene := read_scene(file, always=named)).parts or named:
                 found += self._in_scene(scene)
             else:
                 return None

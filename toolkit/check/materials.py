@@ -5,7 +5,7 @@ from pathlib import Path
 
 from toolkit.check.game import NO_PROJECT, Game
 from toolkit.check.scenes import MATERIAL, SceneFile, parameters, read_scene
-from toolkit.check.shaders import BINARY_RESOURCES
+from toolkit.check.shaders import BINARY_RESOURCES, INCLUDE_SUFFIX, SHADER_SUFFIXES
 from toolkit.errors import Problem, Status
 from toolkit.language.source import suggest
 from toolkit.paths import relative
@@ -50,6 +50,8 @@ def _missing_file(heading: Section, scene: SceneFile, game: Game, above: tuple[P
     if game.files.has(file):
         if file.suffix == ".shader" and game.version == 4:
             yield problem("has a suffix that Godot 4 does not load", "Rename it to .gdshader.")
+        elif file.suffix not in (*SHADER_SUFFIXES, INCLUDE_SUFFIX) and not file.stat().st_size:
+            yield problem("is an empty file", "Restore it.")
         elif file.suffix == ".tres" and what == "texture" and file not in (*above, scene.path):
             yield from missing_parts(read_scene(file, always=True), game, (*above, scene.path))
         elif what == "texture" and file.suffix not in (".tres", *BINARY_RESOURCES) and _is_ignored(file, game):

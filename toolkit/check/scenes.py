@@ -54,7 +54,7 @@ class SceneFile:
         part = self.parts.get(key)
         if not (part and part.attributes.get("type") == "Shader" and (code := part.entries.get("code"))):
             return None
-        written = plain_line_ends(code.text)[1:-1]
+        written = code.text[1:-1]
         return Quoted(str(self.path), unescaped(written), code.line, written)
 
 
@@ -68,10 +68,13 @@ def read_scene(path: Path, always: bool = False) -> SceneFile:
     if data.startswith(BOM_UTF8) or b"\0" in data[:4]:
         cause = "starts with a byte-order mark or is UTF-16, and Godot can read neither."
         raise UnloadableError(cause, "Save it as plain UTF-8.", path, 1)
+    text = plain_line_ends(data.decode(errors="replace"))  # Godot, too, reads on past bytes that are not UTF-8
     try:
-        _, *sections = parse_resource(data.decode(errors="replace"), path, until="node").sections  # as Godot decodes
+        _, *sections = parse_resource(text, path, until="node").sections
     except ShaderkitError as error:
         raise UnloadableError(error.cause, error.hint, path, error.line) from None
+    if not (sections and sections[0].tag in ("gd_scene", "gd_resource")):
+        raise UnloadableError("does not start with [gd_scene] or [gd_resource].", "Restore it.", path, 1)
     parts = {}
     for part in sections:
         if part.tag in KINDS:
