@@ -103,11 +103,11 @@ def with_uid(data: bytes, replaced: Path) -> bytes:
 
 
 def uid_of(file: Path) -> str:
-    """A text resource has it in its first line, and most other files in a sidecar. A binary resource keeps its own."""
+    """A text resource has it in its first heading, and most other files in a sidecar. A binary resource keeps its own."""
     is_text = file.suffix in TEXT_RESOURCES
     for holder in [file] if is_text else [Path(f"{file}.import"), Path(f"{file}.uid")]:
         with suppress(ShaderkitError):
             start = read_bytes(holder, 1024)
-            if found := UID.search(start.partition(b"\n")[0] if is_text else start):
+            if found := UID.search(start.partition(b"]")[0] if is_text else start):
                 return found[0].decode()
     return ""
