@@ -4,7 +4,6 @@ So there is no unchecked tree, and the first error found is the first in the tex
 """
 
 from abc import ABC, abstractmethod
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -24,6 +23,24 @@ BITWISE = frozenset({"&", "|", "^", "<<", ">>"})
 COPY_IT = "Copy it to a variable, and change that."  # the mend for a write to what is read-only
 
 
+class Scopes(dict[str, Variable]):
+    """The variables in sight, by name. Unlike a ChainMap, it finds one in a single look-up."""
+
+    def __init__(self) -> None:
+        self.maps: list[dict[str, Variable]] = [{}]  # what each scope declares, from the inside out
+
+    def add(self, variable: Variable) -> None:
+        self[variable.name] = self.maps[0][variable.name] = variable
+
+    def leave(self) -> None:
+        for name in self.maps.pop(0):
+            del self[name]
+            for scope in self.maps:
+                if name in scope:
+                    self[name] = scope[name]
+                    break
+
+
 class Checker(ABC):
     swizzle_sets: tuple[str, ...] = ("xyzw", "rgba")
 
@@ -31,7 +48,7 @@ class Checker(ABC):
         self.program = program
         self.types = dict(types)
         self.spellings = {type: name for name, type in reversed(types.items())}  # of several names, the first
-        self.variables: ChainMap[str, Variable] = ChainMap()
+        self.variables = Scopes()
         self.overloads: dict[str, list[Function]] = {}
         self.calls: dict[Function | None, dict[Function, Span]] = {}
         self.function: Function | None = None  # the one whose body is being read
@@ -88,14 +105,14 @@ class Checker(ABC):
     def scope(self) -> Iterator[None]:
         self.variables.maps.insert(0, {})
         yield
-        del self.variables.maps[0]
+        self.variables.leave()
 
     def declare(self, variable: Variable) -> Variable:
         if earlier := self.variables.maps[0].get(variable.name):
             raise redefinition(variable.name, variable.span, earlier.span)
         if variable.type == VOID:
             raise ShaderError(variable.span, "a variable cannot be void.")
-        self.variables[variable.name] = variable
+        self.variables.add(variable)
         return variable
 
     def use(self, variable: Variable, span: Span) -> Expression:

@@ -26,11 +26,11 @@ class Cursor:
         return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
 
     def take(self) -> Token:
-        self.previous = self.token
-        if self.token.kind != "end":
+        token = self.previous = self.token
+        if token.kind != "end":
             self.position += 1
             self.token = self.tokens[self.position]
-        return self.previous
+        return token
 
     def accept(self, text: str) -> bool:
         if self.token.text != text:
@@ -81,10 +81,13 @@ class Cursor:
     def since(self, first: Span) -> Span:
         return first.to(self.previous.span)
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
+    def descend(self) -> None:
         self.nesting += 1
         if self.nesting > MAX_NESTING:
             raise past_limit(self.token.span, "levels of nesting", MAX_NESTING)
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        self.descend()
         yield
         self.nesting -= 1

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from toolkit.language.source import ShaderError, Source, Span
 
-_TOKEN = re.compile(
-    r"""
+_TOKEN = r"""(?:
       (?P<name>    [A-Za-z_][A-Za-z0-9_]* )
     | (?P<space>   (?: [ \t\r\f\v] | \\\r?\n )+ )
     | (?P<newline> \n )
@@ -17,9 +16,7 @@ _TOKEN = re.compile(
     | (?P<symbol>  <<= | >>= | \+\+ | -- | && | \|\| | << | >> | \#\# | [-+*/%&|^<>=!]=
                    | [-+*/%&|^<>=!~?:;,.\#(){}\[\]] )
     | (?P<other>   "[^\n]* | . )
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+)"""
 
 BLANK = frozenset({"space", "newline", "comment"})
 
@@ -31,17 +28,22 @@ class Token(NamedTuple):
     span: Span
 
 
-def tokenize(source: Source) -> list[Token]:
-    """Every token, blanks too. A backslash at the end of a line counts as space, as it does for the preprocessor."""
+def tokenize(source: Source, plain_spaces: bool = True) -> list[Token]:
+    """Every token, blanks too. A backslash at the end of a line counts as space, as it does for the preprocessor.
+
+    Without `plain_spaces`, the spaces and tabs before a token are passed over, which spares a third of the tokens.
+    """
     tokens, new = [], tuple.__new__  # a named tuple's own constructor would take half of the time
-    for match in _TOKEN.finditer(source.text):
-        kind, span = match.lastgroup or "other", new(Span, (source, *match.span()))
+    for match in re.finditer(_TOKEN if plain_spaces else rf"[ \t]*{_TOKEN}", source.text, re.VERBOSE | re.DOTALL):
+        kind = match.lastgroup or "other"
+        text, end = match[kind], match.end()
+        span = new(Span, (source, end - len(text), end))
         if kind == "unclosed":
             raise ShaderError(span, "this comment never ends.", "Close it with '*/'.")
-        tokens.append(new(Token, (kind, match[0], span)))
+        tokens.append(new(Token, (kind, text, span)))
     return tokens
 
 
 def code_tokens(source: Source) -> list[Token]:
     """The tokens without the blanks."""
-    return [token for token in tokenize(source) if token.kind not in BLANK]
+    return [token for token in tokenize(source, plain_spaces=False) if token.kind not in BLANK]

@@ -66,10 +66,10 @@ class Macros:
 
     def expand(self, tokens: Sequence[Token]) -> Sequence[Token]:
         """What a macro's body supplies takes the span of the macro's use, so that errors point there."""
-        uses = Counter(token.text for token in tokens if token.text in self.defined)
+        uses = [token.text for token in tokens if token.text in self.defined]
         if not uses:
             return tokens
-        name, count = uses.most_common(1)[0]
+        name, count = Counter(uses).most_common(1)[0]
         if self.godot and count > MAX_USES_IN_LINE:
             message = f"Godot expands '{name}' at most {MAX_USES_IN_LINE} times in one line."
             raise ShaderError(tokens[0].span, message, "Break the line.")

@@ -7,7 +7,9 @@ from toolkit.language import tree
 from toolkit.language.constants import cast
 from toolkit.language.source import Span
 from toolkit.language.tree import Expression, Scalar
-from toolkit.language.types import INT, Numeric, ScalarKind
+from toolkit.language.types import BOOL, FLOAT, INT, UINT, Numeric, ScalarKind
+
+_SCALARS = {type.kind: type for type in (BOOL, INT, UINT, FLOAT)}
 
 
 def numeric(value: Expression) -> Numeric:
@@ -16,7 +18,7 @@ def numeric(value: Expression) -> Numeric:
 
 
 def literal(value: Scalar, kind: ScalarKind, span: Span) -> tree.Literal:
-    return tree.Literal(Numeric(kind), span, cast(value, kind))
+    return tree.Literal(_SCALARS[kind], span, cast(value, kind))
 
 
 def convert(value: Expression, kind: ScalarKind) -> Expression:

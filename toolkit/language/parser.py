@@ -90,12 +90,13 @@ class Parser(Cursor, ABC):
         return value
 
     def expression(self) -> Expression:
-        with self.nested():
-            value = self.operation(0)
-            if self.accept("?"):
-                value = self.checker.conditional(value, *self.branches())
-            elif self.token.text in ASSIGNMENTS:
-                value = self.checker.assign(self.take(), value, self.expression())
+        self.descend()  # `with self.nested()` here would take a tenth of the parser's time
+        value = self.operation(0)
+        if self.accept("?"):
+            value = self.checker.conditional(value, *self.branches())
+        elif self.token.text in ASSIGNMENTS:
+            value = self.checker.assign(self.take(), value, self.expression())
+        self.nesting -= 1
         return self.checker.complete(value)
 
     def branches(self) -> tuple[Expression, Expression]:
@@ -146,16 +147,16 @@ class Parser(Cursor, ABC):
         return value
 
     def primary(self) -> Expression:
-        token = self.token
-        if token.kind == "number" or token.text in ("true", "false"):
+        kind, text, span = token = self.token
+        if kind == "number" or text in ("true", "false"):
             return self.checker.number(self.take())
-        if token.text == "(":
+        if text == "(":
             return self.bracketed()
-        if token.kind != "name" or token.text in self.keywords:
+        if kind != "name" or text in self.keywords:
             raise self.unexpected("a value")
         self.take()
-        if token.text in self.checker.types and (self.token.text == "(" or token.text not in self.checker.variables):
-            return self.checker.construct(self.checker.types[token.text], self.arguments(), self.since(token.span))
+        if text in self.checker.types and (self.token.text == "(" or text not in self.checker.variables):
+            return self.checker.construct(self.checker.types[text], self.arguments(), self.since(span))
         if self.token.text == "(":
             return self.call(token)
         return self.checker.name(token)

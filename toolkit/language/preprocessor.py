@@ -44,7 +44,7 @@ def lines(source: Source, godot: bool) -> tuple[tuple[Token, ...], ...]:
     found = []
     line: list[Token] = []
     commented = False  # in C, a // comment that ends in a backslash takes the next line too
-    for token in tokenize(source):
+    for token in tokenize(source, plain_spaces=False):
         if token.kind not in BLANK:
             if not commented:
                 line.append(token)
@@ -90,9 +90,10 @@ class Preprocessor:
         self.reading.append(source.name)
         branches: list[_Branch] = []
         code: list[Token] = []
+        may_stumble = self.godot and ("##" in source.text or "\\\r" in source.text)
         for line in lines(source, self.godot):
             active = not branches or branches[-1].active
-            if self.godot:
+            if may_stumble:
                 _check_line(line, active)
             if line[0].text == "#" and not self.disabled:
                 self._emit(code)

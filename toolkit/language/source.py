@@ -56,7 +56,7 @@ class Span(NamedTuple):
     def to(self, last: "Span") -> "Span":
         """From here to the end of `last`, unless an include or a macro lies between them."""
         if last.source is self.source and last.end > self.end:
-            return Span(self.source, self.start, last.end)
+            return tuple.__new__(Span, (self.source, self.start, last.end))  # as Span(...), in half of the time
         return self
 
     def excerpt(self) -> str:

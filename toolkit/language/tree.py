@@ -15,10 +15,17 @@ Storage = OneOf["local", "in", "out", "inout", "global", "uniform", "varying", "
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 class Node:
-    """Each subclass is a frozen dataclass that is compared by identity, so a checker can keep notes on nodes."""
+    """Each subclass is a dataclass that is compared by identity, so a checker can keep notes on nodes.
+
+    It is frozen for mypy alone: a class that is frozen at run time is twice as slow to define, and to make one of.
+    """
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, eq=False)(cls)
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` inspects the class to write one
+        dataclass(eq=False, repr=False)(cls)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
 
 class Variable(Node):

@@ -1,6 +1,7 @@
 """HLSL's types, and the conversions between them that it makes unasked."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from toolkit.language import nodes, tree
 from toolkit.language.source import Span
@@ -36,8 +37,13 @@ _RANKS: list[ScalarKind] = ["bool", "int", "uint", "float"]
 def common(types: Sequence[Type], at_least: ScalarKind = "bool") -> Numeric | None:
     """The type in which values meet: the highest kind, and the smallest shape that is not a scalar."""
     numbers = [type for type in types if isinstance(type, Numeric)]
+    return _common(at_least, *numbers) if len(numbers) == len(types) else None
+
+
+@lru_cache(maxsize=1024)
+def _common(at_least: ScalarKind, *numbers: Numeric) -> Numeric | None:
     shapes = [type for type in numbers if not type.is_scalar]
-    if len(numbers) < len(types) or len({shape.is_matrix for shape in shapes}) > 1:
+    if len({shape.is_matrix for shape in shapes}) > 1:
         return None
     kind = max([at_least, *(type.kind for type in numbers)], key=_RANKS.index)
     return Numeric(kind, min((s.size for s in shapes), default=1), min((s.vectors for s in shapes), default=1))
@@ -60,6 +66,8 @@ def cost(type: Type, to: Type) -> int | None:
 
 def reshape(value: Expression, to: Numeric) -> Expression:
     """Spreads a scalar or cuts off the surplus, and converts. `cost` must allow it."""
+    if value.type == to:
+        return value
     type = nodes.numeric(value)
     if type.is_scalar and not to.is_scalar:
         return tree.Construct(to, value.span, (nodes.convert(value, to.kind),))
@@ -72,7 +80,7 @@ def reshape(value: Expression, to: Numeric) -> Expression:
 
 def operand(value: Expression, of: Numeric) -> Expression:
     """The value for an operation on each component of that type, where a scalar may stay one."""
-    return reshape(value, Numeric(of.kind) if nodes.numeric(value).is_scalar else of)
+    return nodes.convert(value, of.kind) if nodes.numeric(value).is_scalar else reshape(value, of)
 
 
 def scalars(value: Expression) -> Iterator[Expression]:

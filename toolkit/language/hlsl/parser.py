@@ -106,7 +106,9 @@ class HlslParser(Parser):
         return semantic
 
     def unary(self) -> Expression:
-        named = self.peek(2 if self.peek().text == "const" else 1).text if self.token.text == "(" else ""
+        if self.token.text != "(":
+            return super().unary()
+        named = self.peek(2 if self.peek().text == "const" else 1).text
         if (named not in self.checker.types and named != "unsigned") or self.peek(2).text == "(":
             return super().unary()
         start = self.take().span
@@ -118,7 +120,7 @@ class HlslParser(Parser):
 
     def primary(self) -> Expression:
         if self.token.text in self.counters and self.token.text not in self.checker.variables:
-            self.checker.variables[self.token.text] = self.counters[self.token.text]
+            self.checker.variables.add(self.counters[self.token.text])
         return super().primary()
 
     def method(self, base: Expression, name: Token) -> Expression:
