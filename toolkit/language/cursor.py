@@ -15,6 +15,9 @@ T = TypeVar("T")
 
 class Cursor:
     def __init__(self, tokens: Sequence[Token], start: Span) -> None:
+        self.begin(tokens, start)
+
+    def begin(self, tokens: Sequence[Token], start: Span) -> None:
         """`start` is where an error points when there are no tokens at all."""
         last = tokens[-1].span if tokens else start
         self.tokens = [*tokens, Token("end", "", Span(last.source, last.end, last.end))]

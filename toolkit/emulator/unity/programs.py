@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from toolkit.files.text import read_text
-from toolkit.language.hlsl import check_hlsl
+from toolkit.language.hlsl import Prelude
 from toolkit.language.preprocessor import preprocess
 from toolkit.language.shaderlab import Block, Shader, parse_shaderlab
 from toolkit.language.source import ShaderError, Source, Span, UnknownNameError, UnsupportedShaderError, suggest
@@ -94,6 +94,7 @@ class UnityShader:
     texts: Mapping[str, str] = field(default_factory=dict)
     sources: dict[Path, Source] = field(default_factory=dict)  # the files read so far, the shader first
     _programs: dict[object, Program] = field(default_factory=dict)
+    _preludes: dict[object, Prelude] = field(default_factory=dict)
     _writes_normal: dict[object, bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -136,8 +137,12 @@ class UnityShader:
         return [*map(stand_in, ["textures.hlsl", *given]), *each.includes, each.program]
 
     def _check(self, each: Block, defines: Mapping[str, str]) -> Program:
+        *shared, own = self._parts(each)
+        key = *shared, frozenset(defines.items())
+        if key not in self._preludes:
+            self._preludes[key] = Prelude(shared, defines, self._resolve)
         try:
-            return check_hlsl(self._parts(each), defines, self._resolve)
+            return self._preludes[key].check(own)
         except UnknownNameError as error:
             if not UNITYS_NAMES.match(error.name):
                 raise

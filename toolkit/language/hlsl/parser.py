@@ -33,7 +33,6 @@ class HlslParser(Parser):
     def __init__(self, tokens: Sequence[Token], start: Span) -> None:
         super().__init__(tokens, start)
         self.checker = HlslChecker()
-        self.program = self.checker.program
         self.spellings: dict[Function, list[str]] = {}  # half and float are one type to us, but not to the compiler
         self.undefined: set[Function] = set()
         self.counters: dict[str, Variable] = {}
@@ -228,10 +227,10 @@ class HlslParser(Parser):
         elif self.peek().text == "(":
             self.function(type)
         elif "static" in modifiers:
-            self.program.globals += self.declarators(type, "global", "const" in modifiers)
+            self.checker.program.globals += self.declarators(type, "global", "const" in modifiers)
         else:
             for each in self.declarators(type, "uniform", False):
-                self.program.uniforms[each.variable.name] = Uniform(each.variable, each.value, group=buffer)
+                self.checker.program.uniforms[each.variable.name] = Uniform(each.variable, each.value, group=buffer)
 
     def typedef(self) -> None:
         self.take()
@@ -304,7 +303,7 @@ class HlslParser(Parser):
         overloads.append(function)
         self.spellings[function] = spelling
         self.undefined.add(function)
-        self.program.functions[function.name] = function
+        self.checker.program.functions[function.name] = function
         return function
 
     def parameter(self) -> tuple[Variable, str]:
