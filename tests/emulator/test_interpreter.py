@@ -92,8 +92,8 @@ def test_an_endless_loop_is_stopped_on_one_quad(monkeypatch):
     widths = []
     monkeypatch.setitem(FUNCTIONS, "abs", lambda x: widths.append(x.shape[-1]) or np.abs(x))
     with pytest.raises(UnsupportedShaderError, match=r"test.gdshader:4:.*still running after 10,000 turns"):
-        results("while (abs(n) == 777) { }\nreturn n;", lanes=np.arange(4000, dtype=np.int32))
-    assert widths.count(4000) < 200 < widths.count(4)
+        results("while (abs(n) == 777) { }\nreturn n;", lanes=np.arange(30000, dtype=np.int32))
+    assert widths.count(30000) < 200 < widths.count(4)
 
 
 def test_loops_within_loops_share_one_limit(monkeypatch):

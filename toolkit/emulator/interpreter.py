@@ -14,7 +14,7 @@ from toolkit.emulator.values import Lanes, Value, each, leaves, widen, zero
 from toolkit.language.tree import Program
 
 BATCH = 1 << 15  # lanes run at a time, so that the temporaries stay in the cache
-PATIENCE = 128  # loop turns and calls before a batch is suspected of never ending
+PATIENCE = 128  # loop turns and calls before a full batch is suspected of never ending
 MACHINE = ContextVar("MACHINE", default=Machine)  # verification puts in one that notes what it runs
 
 
@@ -44,7 +44,7 @@ def run(
     given = each(_at_least_one_lane, (dict(inputs), tuple(arguments)))
     lanes = max((leaf.shape[-1] for leaf in leaves(given)), default=1)
     bounds = [*range(0, lanes, BATCH), lanes]
-    patience = PATIENCE
+    patience = PATIENCE * BATCH // min(lanes, BATCH)  # with few lanes, a rehearsal costs nearly as much as the batch
 
     def rehearse(start: int, steps: int, mask: Bools) -> None:
         """Runs one busy quad to its end. An endless loop reaches the limit far sooner there than in a whole batch."""
@@ -59,7 +59,7 @@ def run(
     outcomes = []
     with np.errstate(all="ignore"):
         for start, stop in pairwise(bounds):
-            batch_inputs, batch_arguments = _slice(given, start, stop)
+            batch_inputs, batch_arguments = given if lanes <= BATCH else _slice(given, start, stop)
             machine = MACHINE.get()(program, batch_inputs, y_up, quads, partial(rehearse, start))
             outcomes.append(machine.start(program.functions[function], batch_arguments))
 

@@ -4,6 +4,7 @@ Every lane computes every expression. A mask says whose stores count, and code t
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from toolkit.emulator.maths import BINARY, FUNCTIONS, UNARY, WITH_OUTPUTS, conve
 from toolkit.emulator.values import Lanes, Step, Value, cast, choose, part_at, stored
 from toolkit.language import tree
 from toolkit.language.source import UnsupportedShaderError
-from toolkit.language.types import SAMPLER2D, Array, Numeric, Struct
+from toolkit.language.types import SAMPLER2D, Numeric, Struct
 from toolkit.textures.sampling import ddx, ddy
 
 MAX_TURNS = 10_000  # of one loop
@@ -37,7 +38,6 @@ class Machine:
         self.variables: dict[tree.Variable, Value] = {}
         self.scopes: dict[tree.Variable, Bools] = {}  # the lanes that declared each local: no others can read it
         self.written = {declared.variable for declared in program.globals if not declared.variable.constant}
-        self.literals: dict[int, Value] = {}
         self.mask = EVERY
         self.discarded = NONE  # these lanes run on, as on a GPU, for their neighbours' derivatives
         self.continued = NONE  # in the innermost loop
@@ -126,11 +126,15 @@ class Machine:
     # Expressions
 
     def on_literal(self, node: tree.Literal) -> Value:
-        if id(node) not in self.literals:
-            self.literals[id(node)] = cast(np.array([node.value]), node.type)
-        return self.literals[id(node)]
+        return _literal(node)
 
-    def on_part(self, node: tree.Part) -> Value:
+    def on_swizzle(self, node: tree.Swizzle) -> Value:
+        return part_at(self.evaluate(node.base), node.indices)
+
+    def on_member(self, node: tree.Member) -> Value:
+        return self.evaluate(node.base)[node.name]
+
+    def on_index(self, node: tree.Index) -> Value:
         return part_at(self.evaluate(node.base), self.step(node))
 
     def on_convert(self, node: tree.Convert) -> Value:
@@ -139,14 +143,11 @@ class Machine:
 
     def on_construct(self, node: tree.Construct) -> Value:
         parts = [self.evaluate(part) for part in node.parts]
-        match node.type:
-            case Array():
-                return tuple(parts)
-            case Struct(fields=fields):
-                return {field.name: part for field, part in zip(fields, parts, strict=True)}
-            case Numeric() if len(parts) > 1 or parts[0].ndim > 1:
-                return values.join(*parts).reshape(*values.shape(node.type), -1)
-        return cast(parts[0], node.type)
+        if isinstance(node.type, Numeric):
+            if len(parts) == 1 and parts[0].ndim == 1:
+                return cast(parts[0], node.type)
+            return values.join(*parts).reshape(*values.shape(node.type), -1)
+        return dict(zip(node.type.members, parts, strict=True)) if isinstance(node.type, Struct) else tuple(parts)
 
     def on_unary(self, node: tree.Unary) -> Value:
         return UNARY[node.operator](self.evaluate(node.operand))
@@ -319,8 +320,15 @@ class Machine:
         self.returned, self.mask = either(self.returned, self.mask), NONE
 
 
+@lru_cache(maxsize=4096)
+def _literal(node: tree.Literal) -> Value:
+    value = cast(np.array([node.value]), node.type)
+    value.flags.writeable = False  # every run shares it
+    return value
+
+
 _METHODS: dict[type, Callable[[Machine, Any], Value]] = {
-    each: getattr(Machine, f"on_{kind.__name__.lower()}")
+    each: getattr(Machine, f"on_{each.__name__.lower()}")
     for kind in (*tree.Expression.__subclasses__(), *tree.Statement.__subclasses__())
-    for each in (kind, *kind.__subclasses__())
+    for each in kind.__subclasses__() or [kind]
 }

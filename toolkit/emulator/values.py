@@ -5,6 +5,7 @@ the same everywhere. An array is a tuple, a struct a dict and a sampler a Textur
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,15 +22,17 @@ Step = str | tuple[int, ...] | Lanes  # into a value: a member, a swizzle or an 
 DTYPES = {"bool": np.bool_, "int": np.int32, "uint": np.uint32, "float": np.float32}
 
 
+@cache
 def shape(type: Numeric) -> tuple[int, ...]:
     """Without the lanes."""
     return (type.vectors, type.size) if type.is_matrix else () if type.is_scalar else (type.size,)
 
 
+@lru_cache(maxsize=256)
 def zero(type: Type) -> Value:
     match type:
         case Numeric():
-            return np.zeros((*shape(type), 1), DTYPES[type.kind])
+            return np.broadcast_to(DTYPES[type.kind](0), (*shape(type), 1))  # read-only, since it is shared
         case Array():
             return (zero(type.element),) * type.length
         case Struct():
@@ -55,8 +58,11 @@ ZERO, ONE = floats(0), floats(1)
 
 def cast(value: Lanes, type: Type) -> Lanes:
     assert isinstance(type, Numeric)
-    value, wanted = value.astype(DTYPES[type.kind], copy=False), shape(type)
-    return value if value.shape[:-1] == wanted else np.broadcast_to(value, (*wanted, value.shape[-1]))
+    if value.shape[:-1] == shape(type):
+        return value.astype(DTYPES[type.kind], copy=False)
+    spread: Lanes = np.empty((*shape(type), value.shape[-1]), DTYPES[type.kind])
+    spread[...] = value
+    return spread
 
 
 def each(change: Callable[..., Value], first: Value, *others: Value) -> Value:
@@ -87,14 +93,11 @@ def widen(value: Lanes, lanes: int) -> Lanes:
 
 def join(*parts: Lanes) -> Lanes:
     """One vector from scalars and vectors."""
-    lanes = max(part.shape[-1] for part in parts)
-    joined = np.empty((sum(part.size // part.shape[-1] for part in parts), lanes), parts[0].dtype)
-    start = 0
-    for part in parts:
-        stop = start + part.size // part.shape[-1]
-        joined[start:stop] = part
-        start = stop
-    return joined
+    rows = [part.reshape(-1, part.shape[-1]) for part in parts]
+    widths = {row.shape[1] for row in rows}
+    if len(widths) > 1:
+        rows = [row if row.shape[1] > 1 else row.repeat(max(widths), 1) for row in rows]
+    return np.concatenate(rows, dtype=parts[0].dtype, casting="unsafe")
 
 
 def stack(parts: Sequence[Lanes]) -> Lanes:
@@ -103,11 +106,17 @@ def stack(parts: Sequence[Lanes]) -> Lanes:
 
 def part_at(whole: Value, step: Step) -> Value:
     if isinstance(step, tuple):
-        first, last = step[0], step[-1]
-        if len(step) == 1:
-            return whole[first]
-        return whole[first : last + 1] if step == tuple(range(first, last + 1)) else whole[list(step)]
+        return whole[_rows(step)]
     return whole[step] if isinstance(step, str) else _element(whole, step)
+
+
+@cache
+def _rows(swizzle: tuple[int, ...]) -> int | slice | Ints:
+    """A slice where one will do, since that copies nothing."""
+    first, last = swizzle[0], swizzle[-1]
+    if len(swizzle) == 1:
+        return first
+    return slice(first, last + 1) if swizzle == tuple(range(first, last + 1)) else np.array(swizzle)
 
 
 def stored(whole: Value, path: tuple[Step, ...], value: Value, mask: Bools) -> Value:
@@ -123,6 +132,8 @@ def stored(whole: Value, path: tuple[Step, ...], value: Value, mask: Bools) -> V
 
 def _element(whole: Value, index: Ints) -> Value:
     """`whole[index]`, lane by lane. An index out of range, which no engine defines, reads the nearest element."""
+    if len(index) == 1:
+        return whole[min(max(int(index[0]), 0), len(whole) - 1)]
     index = np.clip(index, 0, len(whole) - 1)
     low, high = int(index.min()), int(index.max())
     if low == high:
@@ -138,13 +149,13 @@ def _element(whole: Value, index: Ints) -> Value:
 def _with_element(whole: Value, index: Ints, part: Value) -> Value:
     """`whole` after `whole[index] = part`. An index out of range stores nothing."""
     parts = list(whole)
-    for at in np.unique(index):
+    for at in set(index.tolist()):
         if 0 <= at < len(parts):
             parts[at] = part if len(index) == 1 else choose(index == at, part, parts[at])
     return tuple(parts) if isinstance(whole, tuple) else stack(parts)
 
 
 def _with_components(vector: Lanes, indices: tuple[int, ...], part: Lanes) -> Lanes:
-    changed = widen(vector, max(vector.shape[-1], part.shape[-1])).copy()
-    changed[list(indices)] = part
+    changed = vector.repeat(part.shape[-1], -1) if vector.shape[-1] == 1 else vector.copy()
+    changed[_rows(indices)] = part
     return changed
