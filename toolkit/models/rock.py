@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from toolkit.arrays import Bools, Floats, mix, normalize, saturate, smoothstep, srgb_to_linear
+from toolkit.arrays import Floats, Ints, mix, normalize, saturate, smoothstep, srgb_to_linear
 from toolkit.effects.effect import Textures
 from toolkit.models import snow_look
 from toolkit.models.snow import fallen, patch_uv, snow_cover, snow_margin, snowfall
@@ -120,18 +120,25 @@ def _triplanar(
             if not share.any():
                 continue
             lanes = np.flatnonzero(share)
+            facing, moves = normal.take(lanes, -1), motion.take(lanes, -1)  # [..., lanes] would scatter each row
             # The picture's own axes, for someone who faces it from outside. Floors have their top edge to the north.
-            lean = (normal[:, lanes] * axis).sum(0)
+            lean = (facing * axis).sum(0)
             out = axis * np.where(lean < 0, -1, 1)
             up = np.cross(out, x, axis=0) if axis is y else y
             right = np.cross(up, out, axis=0)
-            place = np.stack([(motion[..., lanes] * way).sum(1) for way in (right, -up)], 1) / size
+            place = np.stack([(moves * way).sum(1) for way in (right, -up)], 1) / size
             uv, bump_uv = (_tiled_with_steps(values, name, place) for name in ("albedo", "normal"))
             layer = _scattered(maps, uv, bump_uv, reach, strength[lanes])
             bump = layer[4:7]
-            layer[4:7] = normal[:, lanes] + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis
-            total[:, lanes] += share[lanes] * layer
+            layer[4:7] = facing + bump[0] * right + bump[1] * up + (bump[2] - 1) * lean * axis
+            _add_at(total, lanes, share[lanes] * layer)
     return total[:4], normalize(total[4:7]), total[7:]
+
+
+def _add_at(total: Floats, lanes: Ints, more: Floats) -> None:
+    """`total[:, lanes] += more`, which is several times as fast a row at a time."""
+    for row, part in zip(total, more, strict=True):
+        row[lanes] += part
 
 
 def _tiled_with_steps(values: Values, map_name: str, place: Floats) -> Floats:
@@ -143,10 +150,11 @@ def _tiled_with_steps(values: Values, map_name: str, place: Floats) -> Floats:
 def _scattered(maps: Sequence[Texture], uv: Floats, bump_uv: Floats, reach: Floats, strength: Floats) -> Floats:
     """Colour, height, bump, occlusion and roughness, (9, lanes)."""
 
-    def read(shift: Floats, lanes: Bools) -> Floats:
+    def read(shift: Floats, lanes: Ints) -> Floats:
+        place = uv.take(lanes, -1)
         color, bump, orm = (
             sample(map, at + shift, gradient_lod(map, across, down))
-            for map, (at, across, down) in zip(maps, (x[..., lanes] for x in (uv, bump_uv, uv)), strict=True)
+            for map, (at, across, down) in zip(maps, (place, bump_uv.take(lanes, -1), place), strict=True)
         )
         return np.vstack([color, unpack_normal(bump, strength[lanes], least_z=0.1), orm[:2]])
 
@@ -156,9 +164,9 @@ def _scattered(maps: Sequence[Texture], uv: Floats, bump_uv: Floats, reach: Floa
     second = smoothstep(0.38, 0.62, depths[1] / np.maximum(depths[0] + depths[1], 0.001))
     total = np.zeros((10, grid.shape[1]))
     for share, start in ((1 - second, 0), (second, 97.5)):
-        if (lanes := share > 0).any():
-            copy = read(reach * snow_look.chances(np.floor(grid[:, lanes] + start))[:2], lanes)
-            total[:, lanes] += share[lanes] * 256 ** copy[3] * np.vstack([copy, np.ones_like(copy[:1])])
+        if len(lanes := np.flatnonzero(share > 0)):
+            copy = read(reach * snow_look.chances(np.floor(grid.take(lanes, -1) + start))[:2], lanes)
+            _add_at(total, lanes, share[lanes] * 256 ** copy[3] * np.vstack([copy, np.ones_like(copy[:1])]))
     return np.asarray(total[:9] / total[9])
 
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from toolkit.arrays import Floats, Ints, normalize, saturate, smoothstep
+from toolkit.arrays import Floats, normalize, saturate, smoothstep
 from toolkit.textures.sampling import Texture, ddx, ddy, sample
+
+SCRAMBLED = np.polyval([47, 19, 7], np.arange(2 * 251)) % 251
 
 
 def relief(noise: Texture, uv: Floats) -> tuple[Floats, Floats]:
@@ -32,12 +34,8 @@ def tilted(normal: Floats, slope: Floats, bumps: float, lip: Floats | float) -> 
 
 def chances(cell: Floats) -> Floats:
     """Three numbers from 0 to 1 for each cell, (2, lanes)."""
-
-    def scrambled(numbers: Ints) -> Ints:
-        return np.asarray((47 * numbers**2 + 19 * numbers + 7) % 251)
-
     column, row = cell.astype(np.int64) % 251
-    return scrambled(scrambled(column + np.array([[0], [17], [41]])) + row) / 251
+    return np.asarray(SCRAMBLED.take(SCRAMBLED.take(column + np.array([[0], [17], [41]])) + row) / 251)
 
 
 def glint(pattern: Floats, to_camera: Floats) -> Floats:

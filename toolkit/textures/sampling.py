@@ -5,13 +5,14 @@ Lanes come in 2x2 quads: top left, top right, bottom left, bottom right. That is
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from toolkit.arrays import Floats, Ints, normalize, srgb_to_linear
 
-BATCH = 1 << 14  # lanes filtered at a time, so that the temporaries stay in the cache
+BATCH = 1 << 13  # lanes filtered at a time, so that the temporaries stay in the cache
+PAIR = np.array([[0], [1]])  # a level and the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,33 +54,42 @@ class Texture:
 
     @cached_property
     def _atlas(self) -> "_Atlas":
-        border = ((0, 0), (1, 1), (1, 1))
-        padded = [np.pad(x, border, "wrap") if self.repeat else np.pad(x, border, "edge") for x in self.levels]
-        planes = np.concatenate([level.reshape(4, -1) for level in padded], axis=1)
-        if self.srgb:
-            planes[:3] = srgb_to_linear(planes[:3])
         # Grey and opaque images are the usual case: filter each plane that varies once, and no other.
-        twins = [next(j for j in range(i + 1) if j == i or np.array_equal(planes[i], planes[j])) for i in range(4)]
-        varying = [i for i in sorted(set(twins)) if planes[i].min() != planes[i].max()]
-        heights, widths = np.array([level.shape[1:] for level in self.levels], np.float32).T
-        starts = np.cumsum([0] + [level[0].size for level in padded[:-1]])
-        return _Atlas(planes, varying, twins, widths, heights, starts + widths.astype(np.intp) + 3)
+        stored = np.concatenate([_bordered(level, self.repeat).reshape(4, -1) for level in self.levels], axis=1)
+        if self.srgb:
+            stored[:3] = srgb_to_linear(stored[:3])
+        twins = [next(j for j in range(i + 1) if j == i or np.array_equal(stored[i], stored[j])) for i in range(4)]
+        varying = [i for i in sorted(set(twins)) if stored[i].min() != stored[i].max()]
+        constant = sorted(set(twins) - set(varying))
+        channels = [(varying + constant).index(twin) for twin in twins]
+        heights, widths = np.array([level.shape[1:] for level in self.levels]).T
+        ends = np.cumsum((heights + 2) * (widths + 2))
+        origins = ends - (heights + 1) * (widths + 2) + 1
+        sizes = np.array([widths, heights], np.float32)
+        planes = stored if len(varying) == 4 else stored[varying]
+        return _Atlas(planes, stored[constant, :1], channels, sizes, widths + 2, origins)
 
 
 # What an empty slot gives.
 WHITE, FLAT = (Texture(np.array([[color]], np.float32)) for color in ((1, 1, 1, 1), (128 / 255, 128 / 255, 1, 1)))
 
 
-@dataclass(frozen=True, eq=False)
-class _Atlas:
+class _Atlas(NamedTuple):
     """Every level end to end, each inside a border of one texel, so that filtering needs no wrapping."""
 
-    planes: Floats  # (4, texels)
-    varying: list[int]
-    twins: list[int]  # for each channel, the first one that equals it
-    widths: Floats  # by level
-    heights: Floats
+    planes: Floats  # (planes, texels)
+    constants: Floats  # (constants, 1)
+    channels: list[int]  # which of the planes, and then of the constants, each channel is
+    sizes: Floats  # (2, levels) width and height
+    strides: Ints  # by level, from one row to the next
     origins: Ints  # where each level's texel (0, 0) is
+
+
+def _bordered(level: Floats, repeat: bool) -> Floats:
+    for axis in (1, 2):
+        first, last = level.take([0], axis), level.take([-1], axis)
+        level = np.concatenate([last, level, first] if repeat else [first, level, last], axis)
+    return level
 
 
 def _halve(level: Floats) -> Floats:
@@ -110,8 +120,8 @@ def ddy(values: Floats) -> Floats:
 
 def gradient_lod(texture: Texture, across: Floats, down: Floats) -> Floats:
     """The mip level for the given changes of uv, each (2, lanes), from one pixel to the next."""
-    size = np.array(texture.pixels.shape[1::-1], np.float32)[:, None]
-    longest = np.maximum(np.square(across * size).sum(0), np.square(down * size).sum(0))
+    height, width = map(np.float32, texture.pixels.shape[:2])
+    longest = np.maximum(*(np.square(u * width) + np.square(v * height) for u, v in (across, down)))
     # Drivers may approximate the logarithm. This is Mesa's, straight between powers of two: within 0.05 of a level.
     mantissa, exponent = np.frexp(np.maximum(longest, 1e-20))
     return np.asarray(mantissa + exponent.astype(np.float32) / 2 - 1)
@@ -134,55 +144,51 @@ def sample(texture: Texture, uv: Floats, lod: Floats | float | None = None) -> F
         lod = implicit_lod(texture, uv)
     levels = np.fmin(np.fmax(np.asarray(lod if last else 0, np.float32).reshape(-1), 0), last)
     lanes = uv.shape[1] if len(levels) == 1 else len(levels)
-    uv = np.broadcast_to(uv, (2, lanes))
+    if uv.shape[1] != lanes:
+        uv = np.broadcast_to(uv, (2, lanes))
 
-    colors = np.empty((4, lanes), np.float32)
+    colors = np.empty((len(atlas.planes) + len(atlas.constants), lanes), np.float32)
+    colors[len(atlas.planes) :] = atlas.constants
     with np.errstate(invalid="ignore"):  # a NaN coordinate gives a NaN colour
-        for start in range(0, lanes if atlas.varying else 0, BATCH):
+        for start in range(0, lanes if len(atlas.planes) else 0, BATCH):
             batch = slice(start, start + BATCH)
             level = levels if len(levels) == 1 else levels[batch]
-            colors[atlas.varying, batch] = _between_levels(texture, uv[:, batch], level)
-    for channel, twin in enumerate(atlas.twins):
-        if twin not in atlas.varying:
-            colors[channel] = atlas.planes[channel, 0]
-        elif twin != channel:
-            colors[channel] = colors[twin]
-    return colors
+            colors[: len(atlas.planes), batch] = _between_levels(texture, uv[:, batch], level)
+    return colors if atlas.channels == [0, 1, 2, 3] else colors.take(atlas.channels, axis=0)
 
 
 def _between_levels(texture: Texture, uv: Floats, lod: Floats) -> Floats:
-    uv = uv - np.floor(uv) if texture.repeat else np.clip(uv, 0, 1)
+    uv = uv - np.floor(uv) if texture.repeat else uv.clip(0, 1)
     whole = np.floor(lod)
     share = lod - whole
     level = whole.astype(np.intp)
     if level.min() == level.max():
         level = level[:1]
-    fine = _within_level(texture, uv, level)
     if not share.any():
-        return fine
-    return _blend(fine, _within_level(texture, uv, np.minimum(level + 1, len(texture.levels) - 1)), share)
+        return _within_levels(texture, uv, level[None])[:, 0]
+    both = _within_levels(texture, uv, level + PAIR)
+    return _blend(both[:, 0], both[:, 1], share)
 
 
-def _within_level(texture: Texture, uv: Floats, level: Ints) -> Floats:
+def _within_levels(texture: Texture, uv: Floats, levels: Ints) -> Floats:
+    """(planes, n, lanes) for levels (n, lanes or 1). Few and large steps suit the few lanes of most reads."""
     atlas = texture._atlas
-    width, height = atlas.widths.take(level), atlas.heights.take(level)
-    stride = width.astype(np.intp) + 2
-    centre = 0.0 if texture.nearest else 0.5
-    x, y = uv[0] * width - centre, uv[1] * height - centre
-    column, row = np.floor(x), np.floor(y)
-    index = row.astype(np.intp) * stride + column.astype(np.intp) + atlas.origins.take(level)
+    stride = atlas.strides.take(levels, mode="clip")
+    place = uv[:, None] * atlas.sizes.take(levels, axis=1, mode="clip")
+    if not texture.nearest:
+        place -= 0.5
+    corner = np.floor(place)
+    column, row = corner.astype(np.intp)
+    index = row * stride + column + atlas.origins.take(levels, mode="clip")
 
     def texels(at: Ints) -> Floats:
-        found = np.empty((len(atlas.varying), len(at)), np.float32)
-        for out, channel in zip(found, atlas.varying, strict=True):
-            atlas.planes[channel].take(at, out=out, mode="clip")
-        return found
+        return atlas.planes.take(at, axis=1, mode="clip")
 
     if texture.nearest:
         return texels(index)
-    x -= column
+    x, y = place - corner
     below = index + stride
-    return _blend(_blend(texels(index), texels(index + 1), x), _blend(texels(below), texels(below + 1), x), y - row)
+    return _blend(_blend(texels(index), texels(index + 1), x), _blend(texels(below), texels(below + 1), x), y)
 
 
 def _blend(a: Floats, b: Floats, share: Floats) -> Floats:
