@@ -50,13 +50,16 @@ class Parser(Cursor, ABC):
         """The checks that need the whole shader."""
 
     def parse(self) -> Program:
+        self.declarations()
+        self.finish()
+        return self.checker.program
+
+    def declarations(self) -> None:
         try:
             while self.token.kind != "end":
                 self.global_declaration()
-            self.finish()
         except RecursionError:  # long chains inside deep nesting, each within its own limit
             raise UnsupportedShaderError(self.token.span, "nested too deeply.", "Simplify the shader.") from None
-        return self.checker.program
 
     def identifier(self, what: str = "a name") -> Token:
         text = self.token.text

@@ -29,16 +29,17 @@ class Prelude:
         with suppress(LocatedError):  # what follows may complete it, or else the error comes again in its turn
             text = preprocess(sources, defines, resolve)
             parser = HlslParser(text.tokens, Span(sources[0], 0, 0))
-            parser.parse()
-            if not parser.undefined:  # or each program would give the one function a body of its own
-                text.tokens, parser.tokens = [], []
-                self.checked = text, parser
+            parser.declarations()
+            text.tokens, parser.tokens = [], []
+            self.checked = text, parser
 
     def check(self, last: Source) -> Program:
         """What `check_hlsl` gives for the prelude and one more source."""
         if not self.checked:
             return check_hlsl([*self.sources, last], self.defines, self.resolve)
         text, parser = map(_forked, self.checked)
+        if parser.undefined:  # this program will give those functions their bodies, so no other can have them
+            self.checked = None
         start = Span(last, 0, 0)
         text.read(last, start)
         parser.begin(text.tokens, start)
