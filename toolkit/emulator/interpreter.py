@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from toolkit.arrays import Bools
-from toolkit.emulator.machine import Machine
+from toolkit.emulator.machine import Machine, Memory
 from toolkit.emulator.values import Lanes, Value, each, leaves, widen, zero
 from toolkit.language.tree import Program
 
@@ -33,11 +33,12 @@ def run(
     arguments: Sequence[Value] = (),
     y_up: bool = False,
     quads: bool = True,
+    memory: Memory | None = None,
 ) -> Result:
     """Calls a function. `inputs` holds uniforms, varyings and built-in variables by name.
 
     A uniform that is left out has its default. With `y_up`, dFdy measures up the picture. Without `quads` the lanes
-    are vertices, which have no neighbours, so lookups read the top mip level.
+    are vertices, which have no neighbours, so lookups read the top mip level. Runs may share a `memory` of calls.
     """
     if program.miscompiled:
         raise program.miscompiled[0]
@@ -60,7 +61,7 @@ def run(
     with np.errstate(all="ignore"):
         for start, stop in pairwise(bounds):
             batch_inputs, batch_arguments = given if lanes <= BATCH else _slice(given, start, stop)
-            machine = MACHINE.get()(program, batch_inputs, y_up, quads, partial(rehearse, start))
+            machine = MACHINE.get()(program, batch_inputs, y_up, quads, partial(rehearse, start), memory)
             outcomes.append(machine.start(program.functions[function], batch_arguments))
 
     def gather(*parts: Lanes) -> Lanes:

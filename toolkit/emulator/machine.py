@@ -4,7 +4,7 @@ Every lane computes every expression. A mask says whose stores count, and code t
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,17 +23,28 @@ from toolkit.textures.sampling import ddx, ddy
 MAX_TURNS = 10_000  # of one loop
 MAX_STEPS = 100_000  # turns of all loops, and calls, for one pixel or vertex
 MAX_COMPONENTS = 1 << 14  # of one variable
+WORTH_KEEPING = 16  # steps in one call
 
 Place = tuple[tree.Name, tuple[Step, ...]]
 Watch = Callable[[int, Bools], None]  # hears of each step: its number, and the lanes that take it
+# Of each long function's last call: all that it could read, its value and its steps. The passes of a Unity shader share
+# their functions, and several of them work out the same surface.
+Memory = dict[tree.Function, tuple[Value, Value, int]]
 
 
 class Machine:
     """The state of one batch of lanes. It has a method for each kind of node: on_if runs a tree.If."""
 
     def __init__(
-        self, program: tree.Program, inputs: Mapping[str, Value], y_up: bool, quads: bool, watch: Watch | None = None
+        self,
+        program: tree.Program,
+        inputs: Mapping[str, Value],
+        y_up: bool,
+        quads: bool,
+        watch: Watch | None = None,
+        memory: Memory | None = None,
     ) -> None:
+        self.memory = memory
         self.program, self.inputs, self.y_up, self.quads, self.watch = program, inputs, y_up, quads, watch
         self.variables: dict[tree.Variable, Value] = {}
         self.scopes: dict[tree.Variable, Bools] = {}  # the lanes that declared each local: no others can read it
@@ -192,10 +203,31 @@ class Machine:
             if parameter.storage in ("out", "inout"):
                 places[parameter] = self.locate(argument)
             arguments.append(self.load(places[parameter]) if parameter in places else self.evaluate(argument))
+        if self.memory is not None and not places and self.mask is EVERY and self.discarded is NONE:
+            return self.recall(node.function, arguments, self.memory)
         value = self.invoke(node.function, arguments)
         for parameter, place in places.items():
             self.store(place, self.variables[parameter])
         return value
+
+    def recall(self, function: tree.Function, arguments: Sequence[Value], memory: Memory) -> Value:
+        """As `invoke`, but a call that changes nothing is not run again while all that it can read is the same."""
+        statics = {variable: self.variables.get(variable) for variable in self.written}
+        given, start = (tuple(arguments), statics, self.readable, self.y_up, self.quads), self.steps
+        if function in memory and values.agree(given, memory[function][0]):
+            _, value, steps = memory[function]
+            self.steps += steps
+            return value
+        value = self.invoke(function, arguments)
+        is_long = self.steps - start >= WORTH_KEEPING
+        if is_long and self.discarded is NONE and all(self.variables.get(v) is statics.get(v) for v in self.written):
+            memory[function] = given, value, self.steps - start
+        return value
+
+    @cached_property
+    def readable(self) -> dict[str, Value]:
+        """The inputs, with None for a uniform that is left at its default."""
+        return {**dict.fromkeys(self.program.uniforms), **self.inputs}
 
     def invoke(self, function: tree.Function, arguments: Sequence[Value]) -> Value:
         for parameter, argument in zip(function.parameters, arguments, strict=True):

@@ -83,6 +83,17 @@ def leaves(value: Value) -> list[Lanes]:
     return [value] if isinstance(value, np.ndarray) else []
 
 
+def agree(a: Value, b: Value) -> bool:
+    """Whether two values are the same, bit for bit. Of two dicts, only the keys that both have count."""
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        return (a.shape, a.dtype) == (b.shape, b.dtype) and a.tobytes() == b.tobytes()
+    if isinstance(a, dict) and isinstance(b, dict):
+        return all(agree(a[key], b[key]) for key in a.keys() & b.keys())
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(agree, a, b))
+    return a is b
+
+
 def choose(mask: Bools, chosen: Value, other: Value) -> Value:
     return each(lambda a, b: a if a is b else np.where(mask, a, b), chosen, other)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats, normalize, srgb_to_linear
+from toolkit.emulator.machine import Memory
 from toolkit.emulator.unity.programs import Platform, UnityShader, entry, is_surface, pragma
 from toolkit.emulator.unity.stages import Draw, Material, Streams, View, filled, fitted, numbered
 from toolkit.emulator.values import Value, floats, widen, zero
@@ -60,10 +61,10 @@ def draw_spatial(
     shader: UnityShader, material: Material, scene: SpatialScene, platform: Platform, other_passes: bool = False
 ) -> dict[str, Surface]:
     """The surface that is lit, under the name "". Each other pass gives that surface with its own part replaced."""
-    view = view_of(scene)
+    view, memory = view_of(scene), Memory() if other_passes and shader.urp else None
 
     def start(each: Block) -> Draw:
-        return Draw(shader, each, material, platform, view, material.global_textures)
+        return Draw(shader, each, material, platform, view, material.global_textures, memory=memory)
 
     if shader.urp:
         return _urp(shader, start, scene, other_passes)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from toolkit.arrays import Floats, srgb_to_linear
 from toolkit.emulator.interpreter import Result, run
+from toolkit.emulator.machine import Memory
 from toolkit.emulator.unity.programs import Platform, UnityShader, entry
 from toolkit.emulator.values import DTYPES, Value, floats, widen, zero
 from toolkit.language.shaderlab import Block
@@ -21,6 +22,7 @@ Streams = Mapping[str, Floats]  # (components, lanes) by semantic
 HALF = 128 / 255  # as near as 8 bits come
 EMPTY_TEXTURES = {"white": (1, 1, 1, 1), "black": (0, 0, 0, 0), "red": (1, 0, 0, 0), "bump": (HALF, HALF, 1, 1)}
 GREY = (0.5, 0.5, 0.5, 0.5)  # what Unity binds where it has nothing better
+MISSING = floats((0, 0, 0, 1))
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Draw:
     view: View
     screens: Mapping[str, Texture]  # the engine's copies of the screen and its light textures, by name
     extras: Mapping[str, Floats] = field(default_factory=dict)  # engine values that only this pass is given
+    memory: Memory | None = None  # shared with the scene's other passes
 
     @cached_property
     def program(self) -> Program:
@@ -98,7 +101,8 @@ class Draw:
         return (*srgb_to_linear(np.array(numbers[:3])), *numbers[3:]) if is_srgb and self.platform.linear else numbers
 
     def call(self, function: Function, arguments: list[Value]) -> Result:
-        return run(self.program, function.name, self._uniforms, arguments, y_up=not self.platform.top_row_first)
+        y_up = not self.platform.top_row_first
+        return run(self.program, function.name, self._uniforms, arguments, y_up, memory=self.memory)
 
     def vertices(self, attributes: Streams) -> dict[str, Floats]:
         """The vertex stage's outputs. SV_POSITION is among them."""
@@ -177,8 +181,7 @@ class Draw:
             return self.material.textures[name]
         if not declared and name in self.screens:
             return Imported(self.screens[name])
-        color = EMPTY_TEXTURES.get(str(declared and declared.default), GREY)
-        return Imported(Texture(np.array([[color]], np.float32)))
+        return _plain(EMPTY_TEXTURES.get(str(declared and declared.default), GREY))
 
     def _texel_size(self, name: str) -> tuple[float, ...]:
         if not name.endswith("_TexelSize"):
@@ -187,10 +190,16 @@ class Draw:
         return 1 / width, 1 / height, width, height
 
 
+@cache
+def _plain(color: tuple[float, ...]) -> Imported:
+    return Imported(Texture(np.array([[color]], np.float32)))
+
+
 def filled(value: Floats, size: int) -> Floats:
     """(size, lanes). As on a GPU, missing components are 0, but w is 1."""
-    missing = np.broadcast_to(floats((0, 0, 0, 1))[len(value) : size], (max(size - len(value), 0), value.shape[1]))
-    return np.vstack([value[:size], missing])
+    if len(value) >= size:
+        return value[:size]
+    return np.concatenate([value, MISSING[len(value) : size].repeat(value.shape[1], 1)])
 
 
 def fitted(value: Floats, kind: Numeric) -> Value:
