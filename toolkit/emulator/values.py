@@ -104,11 +104,11 @@ def widen(value: Lanes, lanes: int) -> Lanes:
 
 def join(*parts: Lanes) -> Lanes:
     """One vector from scalars and vectors."""
-    rows = [part.reshape(-1, part.shape[-1]) for part in parts]
-    widths = {row.shape[1] for row in rows}
-    if len(widths) > 1:
-        rows = [row if row.shape[1] > 1 else row.repeat(max(widths), 1) for row in rows]
-    return np.concatenate(rows, dtype=parts[0].dtype, casting="unsafe")
+    rows = [row for part in parts for row in (part if part.ndim > 1 else (part,))]
+    joined = np.empty((len(rows), max(map(len, rows))), parts[0].dtype)
+    for at, row in enumerate(rows):
+        joined[at] = row
+    return joined
 
 
 def stack(parts: Sequence[Lanes]) -> Lanes:

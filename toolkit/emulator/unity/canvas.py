@@ -70,11 +70,11 @@ def draw_canvas(
     if shader.urp and renderer == "2D":  # as in Unity 6. Elsewhere the colour is in the vertices
         values, color = {"unity_SpriteColor": color, "unity_SpriteProps": np.array([1, 1, 0, 0])}, np.ones(4)
         values["_HDREmulationScale"] = np.array(2.0)
+        # The light falls only on the node, so a shader that looks for it in another place finds none.
+        node = canvas_fragments(scene).covered[..., None] if scene.ambient else False
         for style, share in enumerate(LIGHT_SHARES if scene.ambient else ()):
             light = held(np.append(np.add(scene.ambient or 1, scene.lamp or 0), 1)) * share / 2
-            # It falls only on the node, so a shader that looks for it in another place finds none.
-            lit = np.where(canvas_fragments(scene).covered[..., None], light, 0)
-            screens[f"_ShapeLightTexture{style}"] = Texture(lit, nearest=True)
+            screens[f"_ShapeLightTexture{style}"] = Texture(np.where(node, light, 0), nearest=True)
             values[f"_ShapeLightBlendFactors{style}"] = np.eye(2)[style % 2]
             material = replace(material, keywords=material.keywords | {f"USE_SHAPE_LIGHT_TYPE_{style}"})
     for each in passes:
