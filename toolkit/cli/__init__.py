@@ -47,6 +47,7 @@ def _options(version: Annotated[bool, _VERSION] = False) -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on the cores that our own need
     gc.set_threshold(100_000)  # by default, sweeping modules and syntax trees takes a seventh of a short job
+    bytes(8 << 20)  # having freed a block this large, glibc keeps smaller ones, which spares arrays their page faults
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot hold every name that a user may give
         sys.stdout.reconfigure(errors="backslashreplace")
     say_once = cache(lambda message: typer.echo(f"warning: {message}", err=True))
