@@ -8,9 +8,9 @@ from tests.builder.games import own_preset, write
 from toolkit.effects.find import all_effects
 from toolkit.errors import ShaderkitError
 from toolkit.presets.find import built_in_names
-from toolkit.presets.layers import MAX_CHAIN, Layer
+from toolkit.presets.layers import HEADER, MAX_CHAIN, Layer
 from toolkit.presets.preset import resolve
-from toolkit.presets.schema import HEADER, options
+from toolkit.presets.schema import options
 from toolkit.presets.settings import parse_settings
 from toolkit.project import open_preset
 

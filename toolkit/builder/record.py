@@ -17,7 +17,7 @@ from toolkit.files.toml import check_format
 from toolkit.language.source import Source
 from toolkit.parameters import Values
 from toolkit.paths import check_name, is_plain
-from toolkit.presets.schema import unbounded
+from toolkit.presets.values import unbounded
 from toolkit.targets import TARGETS
 
 RECORD = "shaderkit.json"

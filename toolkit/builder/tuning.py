@@ -11,8 +11,7 @@ from toolkit.builder.record import RECORD, Record
 from toolkit.effects.effect import Effect
 from toolkit.errors import ShaderkitError
 from toolkit.parameters import Parameter
-from toolkit.presets.schema import unbounded
-from toolkit.presets.values import same, spelled
+from toolkit.presets.values import same, spelled, unbounded
 from toolkit.targets import find_target
 from toolkit.targets.base import Asset, Target
 

@@ -7,11 +7,11 @@ the same for a block. A condition is flags, with `not`, `and` and `or`. `@includ
 
 import re
 from collections.abc import Container, Mapping
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from textwrap import indent
 
-EXPORT = Path(str(files("toolkit.export"))).resolve()
+EXPORT = Path(str(import_module("toolkit.export").__file__)).parent.resolve()  # importlib.resources is slow to import
 PLACEHOLDER = re.compile(r"\$\{([\w.:-]+)\}")
 ALONE = re.compile(rf"^( *){PLACEHOLDER.pattern}\n|{PLACEHOLDER.pattern}", re.MULTILINE)
 

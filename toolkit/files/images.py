@@ -1,7 +1,6 @@
 """Reads images at their full depth, and encodes them by a file's suffix."""
 
 import re
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -110,6 +109,8 @@ def _rgba(image: ImageFile) -> Floats:
 
 
 def encode_exr(pixels: Floats | Ints, names: tuple[str, ...] = ()) -> bytes:
+    import tempfile
+
     import OpenImageIO as oiio
 
     height, width, channels = np.atleast_3d(pixels).shape

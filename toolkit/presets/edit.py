@@ -15,8 +15,7 @@ import tomlkit
 from toolkit.effects.effect import Effect
 from toolkit.files.toml import with_slashes
 from toolkit.parameters import Values
-from toolkit.presets.layers import FORMAT
-from toolkit.presets.schema import HEADER
+from toolkit.presets.layers import FORMAT, HEADER
 from toolkit.presets.values import spelled
 
 STRING_OR_COMMENT = re.compile(r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:\\.|[^"\\])*"|'[^']*'|#.*''')

@@ -4,13 +4,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 
 from toolkit.errors import ShaderkitError, unknown
 from toolkit.paths import check_name, composed, is_plain, typed_path
 
-BUILT_IN = Path(str(files("toolkit.builtin_presets"))).resolve()
+BUILT_IN = Path(str(import_module("toolkit.builtin_presets").__file__)).parent.resolve()
 LATIN_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 

@@ -12,7 +12,8 @@ from toolkit.files.text import read_text
 from toolkit.files.toml import key_line, parse_toml
 from toolkit.paths import composed, shown
 from toolkit.presets.find import find_preset, is_built_in
-from toolkit.presets.schema import HEADER
+
+HEADER = ("description", "extend", "effect", "style", "backdrop")
 
 FORMAT = 1
 TABLES = ("parameters", "textures", "bake")

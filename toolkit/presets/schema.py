@@ -12,8 +12,9 @@ from toolkit.errors import ShaderkitError, nearest
 from toolkit.files.channels import CHANNELS
 from toolkit.files.images import MAX_SIDE, Size, parse_size
 from toolkit.files.raw import BYTE_ORDERS
-from toolkit.parameters import LARGEST, Parameter, Value
+from toolkit.parameters import Parameter, Value
 from toolkit.paths import typed_path
+from toolkit.presets.layers import HEADER
 from toolkit.scenery.coasts import COASTS
 from toolkit.scenery.landscapes import MOODS
 from toolkit.snow.recipe import BAKE_PARAMETERS
@@ -23,7 +24,6 @@ from toolkit.textures.stone import STONE_PARAMETERS
 from toolkit.textures.top import TOP_PARAMETERS
 from toolkit.words import one_line
 
-HEADER = ("description", "extend", "effect", "style", "backdrop")
 MAX_DESCRIPTION = 500
 # For each layer, the tables of single fields that its maps are made from. Its generator's table has its own name.
 FIELDS = {"stone": {name: name for name in ("height", "roughness", "occlusion")}, "top": {"height": "top_height"}}
@@ -184,11 +184,6 @@ def options(effect: Effect) -> dict[str, Key]:
         **_options(effect.parameters),
         **{f"{prefix}.{name}": option for prefix, table in tables.items() for name, option in table.items()},
     }
-
-
-def unbounded(row: Parameter) -> Parameter:
-    """The row for any value of its kind that an engine can hold: an inspector lets people type past a slider's end."""
-    return replace(row, low=-LARGEST, high=LARGEST)
 
 
 def unknown_key(key: str, effects: Iterable[Effect]) -> ShaderkitError:

@@ -2,11 +2,17 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from toolkit.parameters import Parameter
+from toolkit.parameters import LARGEST, Parameter
 from toolkit.paths import relative
+
+
+def unbounded(row: Parameter) -> Parameter:
+    """The row for any value of its kind that an engine can hold: an inspector lets people type past a slider's end."""
+    return replace(row, low=-LARGEST, high=LARGEST)
 
 
 def same(one: Any, other: Any) -> bool:

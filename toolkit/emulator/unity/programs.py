@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from toolkit.files.text import read_text
@@ -62,7 +61,7 @@ class Platform:
 
 @cache
 def stand_in(file: str) -> Source:
-    return Source(f"<stand-in {file}>", files(__package__).joinpath(file).read_text(encoding="utf-8"))
+    return Source(f"<stand-in {file}>", Path(__file__).with_name(file).read_text(encoding="utf-8"))
 
 
 def is_surface(each: Block) -> bool:
