@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from toolkit.errors import ShaderkitError, unknown, warn
 from toolkit.files.atomic import write_files
@@ -14,12 +14,13 @@ from toolkit.files.toml import read_toml
 from toolkit.paths import check_case, relative, shown, typed_path
 from toolkit.presets.find import find_preset, is_path, name_of
 from toolkit.presets.layers import Layer, bare_keys, read_layer
-from toolkit.presets.preset import CHOOSERS, Preset, resolve
-from toolkit.presets.schema import options, unknown_key
 from toolkit.presets.values import spelled
 from toolkit.targets import TARGETS, find_target
 from toolkit.targets.detect import UNITY_MARK, detect_target, project_root
 from toolkit.words import listing
+
+if TYPE_CHECKING:  # verify needs the project's folders, and need not wait for all that a preset can hold
+    from toolkit.presets.preset import Preset
 
 PROJECT = "shaderkit.toml"
 FORMAT = 1
@@ -70,6 +71,8 @@ def read_project(file: Path) -> Project:
 
 def init(presets: Sequence[str | Path], targets: Sequence[str], output: str | Path | None, force: bool) -> Project:
     """Write shaderkit.toml at the top of the game project around the current folder, or else in that folder."""
+    from toolkit.presets.preset import resolve
+
     root = project_root(Path()) or Path().resolve()
     if (file := root / PROJECT).exists() and not force:
         raise ShaderkitError("is there already.", "Edit it, or start again with --force.", shown(file))
@@ -106,7 +109,7 @@ def choose_targets(named: Sequence[str], output: Path) -> list[str]:
     return [detected] if detected else list(TARGETS)
 
 
-def targets_of(preset: Preset, chosen: Sequence[str]) -> list[str]:
+def targets_of(preset: "Preset", chosen: Sequence[str]) -> list[str]:
     """Those of the chosen targets that the preset's effect has not left out."""
     effect = preset.effect
     offered = [target for target in chosen if target in effect.targets]
@@ -124,7 +127,7 @@ def folder_for(output: Path, targets: Sequence[str], target: str, name: str) -> 
     return output / name if len(targets) == 1 else output / target / name
 
 
-def check_places(presets: Sequence[Preset], folders: Iterable[Path]) -> None:
+def check_places(presets: Sequence["Preset"], folders: Iterable[Path]) -> None:
     """Refuses presets that would share a folder, and folders that cannot be made."""
     for one, other in itertools.combinations(presets, 2):
         if one.name.casefold() == other.name.casefold():
@@ -166,18 +169,21 @@ def preset_folder(start: Path = Path()) -> Path:
     return project.preset_folder if project else (project_root(start) or start.resolve()) / PRESET_FOLDER
 
 
-def open_preset(reference: str | Path, settings: Mapping[str, Any] | None = None) -> Preset:
+def open_preset(reference: str | Path, settings: Mapping[str, Any] | None = None) -> "Preset":
     """The preset with this name or path, with `settings` on top of it. The project's come before the built-in ones."""
     return open_presets([reference], settings)[0]
 
 
 def open_presets(
     references: Iterable[str | Path], settings: Mapping[str, Any] | None = None, near: Path = Path()
-) -> list[Preset]:
+) -> list["Preset"]:
     """Each preset, with those of the settings that it has a key for. A key that none of them has is an error.
 
     Names are looked for in the project around the current folder, then in the one around `near`.
     """
+    from toolkit.presets.preset import CHOOSERS, resolve
+    from toolkit.presets.schema import options, unknown_key
+
     folders = [preset_folder(), preset_folder(near)]
     layers = [read_layer(file) for file in dict.fromkeys(find_preset(reference, folders) for reference in references)]
     typed = bare_keys(settings)
