@@ -99,8 +99,9 @@ def integrability(pixels: Floats) -> float:
     that agreement into its opposite.
     """
     rows = np.arange(0, len(pixels) - 1, max(1, len(pixels) // 256))
-    tilt = 2 * pixels[np.stack([rows, rows + 1]), :, :2] - 1
-    x, y = np.moveaxis(tilt / np.sqrt(np.maximum(1 - np.square(tilt).sum(-1, keepdims=True), 0.1)), -1, 0)
+    red, green = (2 * pixels[np.stack([rows, rows + 1]), :, channel] - 1 for channel in (0, 1))
+    z = np.sqrt(np.maximum(1 - (red * red + green * green), 0.1))
+    x, y = red / z, green / z
     # Both changes are taken at the centre of each 2x2 block of texels. Rows run down, and green runs up.
     x_by_y = (x[0] - x[1])[:, 1:] + (x[0] - x[1])[:, :-1]
     y_by_x = np.diff(y[0] + y[1], axis=1)

@@ -17,17 +17,20 @@ LARGEST_TILE = 4096
 
 def seams(pixels: Floats) -> str:
     """The pairs of edges whose step across the wrap is unlike any step inside."""
-    pairs = ("left and right edges", pixels.swapaxes(0, 1)), ("top and bottom edges", pixels)
-    return ", and its ".join(edges for edges, lines in pairs if len(lines) > 4 and _has_seam(lines))
+    pairs = ("left and right edges", 1), ("top and bottom edges", 0)
+    return ", and its ".join(edges for edges, axis in pairs if pixels.shape[axis] > 4 and _has_seam(pixels, axis))
 
 
-def _has_seam(lines: Floats) -> bool:
-    lines = lines[:, :: max(1, lines.shape[1] // LINES)]
-    steps = lines - np.roll(lines, 1, axis=0)  # the first is across the wrap
-    starts = np.arange(0, steps.shape[1], max(1, steps.shape[1] // STRETCHES))
-    for parts in (steps, np.add.reduceat(steps, starts, axis=1)):
-        across, *inside = np.abs(parts).sum(axis=(1, 2)) / steps[0].size
-        if across > SEAM * max(inside) + 0.5 / 255:
+def _has_seam(pixels: Floats, axis: int) -> bool:
+    length = pixels.shape[1 - axis]
+    kept = range(0, length, max(1, length // LINES))
+    # Each line is a column here, so that every sum runs over whole rows, which is several times as fast.
+    lines = pixels[:: kept.step] if axis else pixels.take(kept, 1).swapaxes(0, 1).copy()
+    steps = lines - np.roll(lines, 1, axis=1)  # the first is across the wrap
+    stretch = max(1, len(steps) // STRETCHES)
+    for parts in (steps, np.array([steps[at : at + stretch].sum(0) for at in range(0, len(steps), stretch)])):
+        sizes = np.abs(parts).sum(0).sum(1) / steps[:, 0].size
+        if sizes[0] > SEAM * sizes[1:].max() + 0.5 / 255:
             return True
     return False
 
