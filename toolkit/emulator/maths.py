@@ -80,14 +80,14 @@ def matmul(a: Lanes, b: Lanes) -> Value:
     return sum((column * weight for column, weight in zip(a[1:], b[1:], strict=True)), a[0] * b[0])
 
 
-def _minor(matrix: Lanes, vector: int, component: int) -> Lanes:
-    return np.delete(np.delete(matrix, vector, 0), component, 1)
+def _minor(matrix: Value, vector: int, component: int) -> Value:
+    return [[*each[:component], *each[component + 1 :]] for at, each in enumerate(matrix) if at != vector]
 
 
-def _determinant(matrix: Lanes) -> Value:
+def _determinant(matrix: Value) -> Value:
     if len(matrix) == 1:
-        return matrix[0, 0]
-    return sum((-1) ** i * matrix[0, i] * _determinant(_minor(matrix, 0, i)) for i in range(len(matrix)))
+        return matrix[0][0]
+    return sum((-1) ** i * matrix[0][i] * _determinant(_minor(matrix, 0, i)) for i in range(len(matrix)))
 
 
 def _inverse(matrix: Lanes) -> Value:

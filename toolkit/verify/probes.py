@@ -28,12 +28,14 @@ def placement(at: Floats, turn: Floats, scale: tuple[float, float, float] = (1, 
 def backdrop(size: tuple[int, int], holes: bool = False) -> Floats:
     """Soft discs on a slanted gradient, so that no two pixels look alike. Holes are empty stripes."""
     x, y = _grid(size)
+    if holes:
+        return np.asarray(backdrop(size) * ((2.3 * x + 1.4 * y) % 1 >= 0.5)[..., None])
     picture = mix(np.array([0.25, 0.4, 0.85]), np.array([0.95, 0.7, 0.35]), (0.7 * y + 0.3 * x)[..., None])
     for across, down, radius, *color in uniform("backdrop", 22, 6):
         distance = np.hypot((x - across) * size[0] / size[1], y - down) - (0.05 + 0.1 * radius)
         picture = mix(np.array(color), picture, smoothstep(-0.03, 0.03, distance)[..., None])
     picture[0, :4] = picture[1, :4]  # Godot 4's shaders read the second row there, since the light meter has the first
-    return _stored(np.dstack([picture, np.ones_like(x)]) * ((2.3 * x + 1.4 * y) % 1 >= holes / 2)[..., None])
+    return _stored(np.dstack([picture, np.ones_like(x)]))
 
 
 @cache

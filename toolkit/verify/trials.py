@@ -139,7 +139,7 @@ def extreme_trials(effect: Effect) -> list[Trial]:
 def thinned(pixels: Floats) -> Floats:
     """Evenly spaced texels of a large map, for the shader and the model alike."""
     rows, columns = (np.linspace(0, n - 1, min(n, OWN_TEXTURE_SIDE)).astype(np.intp) for n in pixels.shape[:2])
-    return pixels[rows[:, None], columns]
+    return pixels.take(rows, 0).take(columns, 1)
 
 
 def nudged(trial: Trial, key: str, sign: int) -> Trial:
