@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import numpy as np
@@ -25,7 +25,7 @@ AGAINST = {"model": "against the model", "effect": "against its effect", "accept
 
 def as_html(verdicts: Sequence[Verification]) -> bytes:
     ordered = sorted(verdicts, key=lambda verdict: verdict.status == Status.PASSED)
-    template = Template(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
+    template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
     return template.substitute(
         status=word(worst(verdict.status for verdict in verdicts)),
         summary=summary(verdicts),
