@@ -1,8 +1,6 @@
 """Walks the checked tree, and finds what is read before it is set."""
 
 from collections.abc import Iterator
-from dataclasses import fields
-from typing import Any, cast
 
 from toolkit.language import tree
 from toolkit.language.source import Span
@@ -13,18 +11,23 @@ Unset = set[tuple[tree.Variable, str]]  # variables, each with a field's name or
 
 
 def children(node: Runnable | tree.Case) -> tuple[object, ...]:
-    return tuple(getattr(node, each.name) for each in fields(cast(Any, node)) if each.name not in ("span", "type"))
+    return tuple(value for name, value in vars(node).items() if name not in ("span", "type"))
 
 
 def nodes_of(part: object) -> Iterator[Runnable]:
     """Each statement and expression within, the inner ones first."""
-    if isinstance(part, tuple):
-        for each in part:
-            yield from nodes_of(each)
-    elif isinstance(part, Runnable | tree.Case):
-        yield from nodes_of(children(part))
-        if isinstance(part, Runnable):
-            yield part
+    found: list[Runnable] = []
+    waiting = [part]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, (tree.Expression, tree.Statement)):
+            found.append(part)
+            waiting += vars(part).values()
+        elif type(part) is tuple:  # which a span or a type is not
+            waiting += part
+        elif isinstance(part, tree.Case):
+            waiting += part.body
+    return reversed(found)
 
 
 def unset_reads(part: object, unset: Unset) -> Iterator[tuple[Span, str]]:
