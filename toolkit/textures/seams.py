@@ -22,17 +22,15 @@ def seams(pixels: Floats) -> str:
 
 
 def _has_seam(pixels: Floats, axis: int) -> bool:
-    length = pixels.shape[1 - axis]
-    kept = range(0, length, max(1, length // LINES))
-    # Each line is a column here, so that every sum runs over whole rows, which is several times as fast.
-    lines = pixels[:: kept.step] if axis else pixels.take(kept, 1).swapaxes(0, 1).copy()
-    steps = lines - np.roll(lines, 1, axis=1)  # the first is across the wrap
-    stretch = max(1, len(steps) // STRETCHES)
-    for parts in (steps, np.array([steps[at : at + stretch].sum(0) for at in range(0, len(steps), stretch)])):
-        sizes = np.abs(parts).sum(0).sum(1) / steps[:, 0].size
-        if sizes[0] > SEAM * sizes[1:].max() + 0.5 / 255:
-            return True
-    return False
+    lines = pixels if axis else pixels.swapaxes(0, 1)  # as columns, so that each sum adds whole rows
+    lines = lines[:: max(1, len(lines) // LINES)]
+    stretch, totals = max(1, len(lines) // STRETCHES), np.zeros((2, *lines.shape[1:]))
+    for start in range(0, len(lines), stretch):  # a stretch stays in the cache
+        part = np.ascontiguousarray(lines[start : start + stretch])
+        steps = part - np.roll(part, 1, axis=1)  # the first is across the wrap
+        totals += np.abs(steps).sum(0), np.abs(steps.sum(0))
+    sizes = totals.mean(2) / len(lines)
+    return bool(np.any(sizes[:, 0] > SEAM * sizes[:, 1:].max(1) + 0.5 / 255))
 
 
 def tileable(field: Floats) -> Floats:
