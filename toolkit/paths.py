@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from toolkit.errors import ShaderkitError
@@ -28,6 +29,16 @@ def shown(path: Path) -> Path:
     """A path as the user would type it: from the current folder when it lies within."""
     here = Path.cwd().resolve()
     return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def as_on_disk(path: Path) -> Path:
+    """Windows and macOS also find a path that is typed in another case."""
+    if path.name in ("", "..") or not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on too long a name)
+        return path
+    with suppress(OSError):  # a folder may be entered, and yet not listed
+        names = {name.casefold(): name for name in sorted(os.listdir(path.parent), key=path.name.__eq__)}  # noqa: PTH208
+        return as_on_disk(path.parent) / names.get(path.name.casefold(), path.name)
+    return path
 
 
 def is_plain(name: str) -> bool:

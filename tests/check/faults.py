@@ -178,9 +178,46 @@ FAULTS = {
     ),
     "a heading lost in a merge": Fault(
         "missing",
-        'nothing declares ExtResource("7")',
+        'nothing above this line declares ExtResource("7")',
         {"main.tres": material(OWN, body=f'shader = ExtResource("7"){HERE}\n')},
         ('"7"', '"1"'),
+    ),
+    "a node's material lost in a merge": Fault(
+        "missing",
+        'declares SubResource("lost")',
+        {"main.tscn": scene(OWN, body=USES, used=f'SubResource("lost"){HERE}')},
+        ("lost", "m"),
+    ),
+    "a resource below its use": Fault(
+        "missing",
+        "Move its heading up",
+        {
+            "main.tscn": scene(
+                embedded(SHADER), body=f'shader = SubResource("t"){HERE}\n' + embedded(SHADER).replace('"s"', '"t"')
+            )
+        },
+        ('("t")', '("s")'),
+    ),
+    "a heading with no path": Fault(
+        "resource", "has no path", {"main.tres": material(OWN.replace("path", "uid") + HERE)}, (" uid=", " path=")
+    ),
+    "a colour with no alpha": Fault(
+        "resource",
+        "a Color needs 4 numbers",
+        {"main.tres": material(body=f"albedo_color = Color(1, 0, 0){HERE}\n", type="StandardMaterial3D")},
+        ("0)", "0, 1)"),
+    ),
+    "a number with no zero": Fault(
+        "resource",
+        "Write 0.5",
+        {"main.tres": material(OWN, body=f"{USES}shader_parameter/speed = .5{HERE}\n")},
+        (" .5", " 0.5"),
+    ),
+    "a merge conflict among the nodes": Fault(
+        "resource",
+        "merge conflict",
+        {"main.tscn": scene(OWN, body=USES) + "<<<<<<< FAULT\n=======\n>>>>>>> theirs\n"},
+        ("<<<<<<< FAULT\n=======\n>>>>>>> theirs\n", ""),
     ),
     "a merge conflict": Fault(
         "resource",

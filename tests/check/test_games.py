@@ -67,6 +67,37 @@ def test_what_works_in_godot_raises_no_alarm(game, files):
     assert game(files) == []
 
 
+@pytest.mark.parametrize(
+    ("adding", "status"),
+    [
+        ({"addon.gd": 'global_shader_parameter_add("other", 13, 0.0)'}, ["failed"]),
+        ({"addon.gd": "global_shader_parameter_add(name, 13, 0.0)"}, ["passed"]),
+        ({"built in.tscn": 'script/source = "global_shader_parameter_add(\\"late\\", 13, 0.0)"'}, []),
+    ],
+)
+def test_a_global_that_a_script_only_sets_is_still_missing(game, adding, status):
+    files = {"a.gdshader": SHADER + "global uniform float late;", "a.gd": 'global_shader_parameter_set("late", 1.0)'}
+    assert [found.status for found in game(files | adding)] == status
+
+
+def test_a_global_texture_must_exist(game):
+    settings = 'config_version=5\n[shader_globals]\nclouds={\n"type": "sampler2D",\n"value": "res://clouds.png"\n}\n'
+    files = {"project.godot": settings, "a.gdshader": SHADER + "global uniform sampler2D clouds;"}
+    assert [found.place for found in game(files)] == ["project.godot:3"]
+    assert game(files | {"clouds.png": b"PNG"}) == []
+
+
+def test_a_path_may_be_typed_in_another_case(game, monkeypatch):
+    game({"Fx/b.gdshader": SHADER + '#include "c.gdshaderinc"\n', "Fx/c.gdshaderinc": ""})
+    monkeypatch.setattr(os.path, "exists", lambda path: True)
+    assert [(verdict.path, verdict.passed) for verdict in api.check("fx")] == [(Path("Fx/b.gdshader"), True)]
+
+
+def test_a_project_within_a_folder_is_excluded_with_it(game):
+    files = {"tests/inner/project.godot": "", "tests/inner/b.gdshader": WRONG}
+    assert (len(game(files)), game(files, exclude="tests")) == (1, [])
+
+
 def test_a_uid_outranks_a_path_that_also_exists(game):
     files = {"b.gdshader": "shader_type spatial;", "b.gdshader.uid": "uid://b", "a.gdshader.uid": "uid://a"}
     tuned = USES + "shader_parameter/speed = 2.0\n"
@@ -98,6 +129,8 @@ def test_a_material_brings_its_shader_and_only_that(game):
     files = {"a.gdshader": WRONG, "b.gdshader": WRONG, "looks/m.tres": material(OWN)}
     assert [problem.file for problem in game(files, "looks")] == [Path("a.gdshader")]
     assert [verdict.path for verdict in api.check("looks/m.tres")] == [Path("looks/m.tres"), Path("a.gdshader")]
+    worn = scene(external("Material", "looks/m.tres", 1), body="", used='ExtResource("1")')
+    assert [problem.file for problem in game(files | {"s.tscn": worn}, "s.tscn")] == [Path("a.gdshader")]
 
 
 def test_outside_a_project_nothing_is_held_against_a_file(tmp_path):

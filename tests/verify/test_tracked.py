@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -45,6 +46,11 @@ void fragment() {
 	CLEARCOAT = 0.3;
 }
 """
+TOON = """shader_type spatial;
+void fragment() { ALPHA = 1.0 - smoothstep(200.0, 300.0, -VERTEX.z); }
+void light() { DIFFUSE_LIGHT += step(0.0, dot(NORMAL, LIGHT)) * ATTENUATION * 0.5; }
+"""
+SPREAD = "shader_type canvas_item; uniform float speed; void vertex() { VERTEX.x += float(INSTANCE_ID) * speed; }"
 MATERIAL = material(
     external("Shader", "res://fx/glow.gdshader", 1),
     external("Texture2D", "res://map.png", 2),
@@ -106,6 +112,8 @@ def verdict():
         (CANVAS, TRES, "speed = 2.0", "speed = 2.1", 18),
         (CANVAS, TRES, "Array(1, 0, 0, 1,", "Array(1, 0.1, 0, 1,", 15),
         (CANVAS, "project.godot", "Vector2(1, 0)", "Vector2(1, 0.5)", 3),
+        (TOON, SHADER, "200.0, 300.0", "60.0, 70.0", 2),
+        (TOON, SHADER, " * ATTENUATION", "", 3),
         (SPATIAL, SHADER, "0.05", "0.06", 5),
         (SPATIAL, SHADER, "0.7", "0.8", 8),
         (SPATIAL, SHADER, "0.4 * age", "0.5 * age", 9),
@@ -170,6 +178,8 @@ def test_files_may_be_moved_embedded_and_saved_anew(track):
         (CANVAS, SHADER, "COLOR.a *= 0.5", "COLOR.a *= 0.6", "code that no trial reaches"),
         (CANVAS, SHADER, "if (TIME > 999.0) { COLOR.a *= 0.5; }", "", "code that no trial reaches"),
         (CANVAS, SHADER, "COLOR.g = 0.9;", "COLOR.g = 0.9; NORMAL_MAP.x = 0.2;", "NORMAL_MAP"),
+        (SPREAD, TRES, "speed = 2.0", "speed = 9.0", "'speed' has changed"),
+        ("shader_type spatial; stencil_mode write, 1;", SHADER, "1", "2", "stencil 1 is gone"),
         (CANVAS, TRES, "frequency = 0.02", "frequency = 0.03", "the texture 'noise'"),
         (SPATIAL, SHADER, "spatial;", "spatial; render_mode shadows_disabled;", "shadows_disabled is new"),
         (SPATIAL, TRES, "[resource]", "[resource]\nrender_priority = 1", "render_priority"),
@@ -192,6 +202,47 @@ def test_a_change_that_the_pictures_cannot_show_is_not_passed(track, shader, fil
     change(file, old, new)
     assert verdict().status == "unjudged" and cause in verdict().problems[0].cause
     assert api.verify(accept=True)[0].passed and verdict().passed
+
+
+def test_a_renamed_uniform_is_still_varied(track):
+    track()
+    change(SHADER, "flash", "hit")
+    assert verdict().passed
+    change(SHADER, "vec3(1.0), hit", "vec3(0.0), hit")
+    assert verdict().status == "failed"
+
+
+def test_import_settings_count_where_they_repaint(track):
+    track()
+    Path("map.png.import").write_text("[params]\ncompress/mode=0\nprocess/premult_alpha=false\nprocess/size_limit=0\n")
+    assert verdict().passed
+    change("map.png.import", "alpha=false", "alpha=true")
+    assert verdict().status == "unjudged"
+
+
+def test_a_visual_shader_is_held_to_its_graph(track):
+    node = '[sub_resource type="VisualShaderNodeExpression" id="e"]\nexpression = "a + b"'
+    graph = '[sub_resource type="VisualShader" id="v"]\ncode = "old"\nnodes/fragment/2/node = SubResource("e")'
+    track(CANVAS, material(node, graph, body='shader = SubResource("v")\nshader_parameter/a = 0.694118\n'))
+    change(TRES, 'code = "old"', "nodes/fragment/2/position = Vector2(1, 2)")
+    change(TRES, "0.694118", "0.69411767")
+    assert verdict().passed
+    change(TRES, "a + b", "a - b")
+    assert verdict().status == "unjudged"
+
+
+def test_what_the_editor_adds_on_saving_is_no_change(track):
+    track("shader_type sky; uniform vec4 a : source_color; uniform float speed; void sky() { COLOR = a.rgb * speed; }")
+    change(TRES, "speed = 2.0", "speed = 2.0000002\nshader_parameter/a = Color(0, 0, 0, 1)")
+    assert verdict().passed
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_it_is_found_behind_a_link(track, tmp_path_factory):
+    track()
+    Path("fx").symlink_to(Path("fx").rename(tmp_path_factory.mktemp("addon") / "fx"))
+    Path("fx/loop").symlink_to(".")
+    assert verdict().path == Path(TRES) and verdict().passed
 
 
 def test_a_repainted_texture_fails_and_a_speck_is_not_passed(track):

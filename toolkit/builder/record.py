@@ -93,13 +93,17 @@ def read_history(folder: Path) -> list[Record]:
     return history
 
 
-def project_files(path: Path) -> Iterator[tuple[Path, list[str]]]:
+def project_files(path: Path, through_links: bool = False) -> Iterator[tuple[Path, list[str]]]:
     """Each folder at or under a path, with its files' names. Hidden folders and the engines' caches are passed over."""
-    for folder, inner, names in os.walk(path):
+    seen = set()
+    for folder, inner, names in os.walk(path, followlinks=through_links):
+        if through_links:
+            seen.add(os.path.realpath(folder))
+            inner[:] = [name for name in inner if os.path.realpath(Path(folder, name)) not in seen]
         caches = ENGINE_CACHES if "ProjectSettings" in inner else ()
         inner[:] = [name for name in inner if not name.startswith(".") and name not in caches]
         yield Path(folder), names
-        linked = (Path(folder, name) for name in inner)  # the walk stays out of links, which may go round in a loop
+        linked = (Path(folder, name) for name in inner)  # a built folder counts even behind a link
         yield from ((link, [RECORD]) for link in linked if link.is_symlink() and (link / RECORD).is_file())
 
 

@@ -10,12 +10,13 @@ from toolkit.files.text import read_bytes, read_text
 from toolkit.language.godot import RENDERERS, plain_line_ends, resource_root
 from toolkit.language.source import Source, Span, UnsupportedShaderError
 from toolkit.targets.godot.paths import GameFiles
-from toolkit.targets.godot.settings import setting, shader_globals
+from toolkit.targets.godot.resources import Entry
+from toolkit.targets.godot.settings import global_entries, setting
 
 METHOD = "renderer/rendering_method"
 # The platforms that have a renderer of their own: the end of its setting's name, and its default.
 PLATFORMS = {"Web": ("web", "gl_compatibility"), "Android": ("mobile", "mobile"), "iOS": ("mobile", "mobile")}
-ADDS_GLOBAL = re.compile(rb"global_?shader_?parameter_?add", re.IGNORECASE)  # in GDScript or C#
+ADDS_GLOBAL = re.compile(rb"(?:global_shader_parameter_add|GlobalShaderParameterAdd)\s*\(\s*(&?\\?[\"'])?")
 NO_PROJECT = "there is no project.godot above this file, so '{}' cannot be found."
 
 
@@ -27,17 +28,18 @@ class Game:
     renderers: dict[str, str]  # its own first. Each other has a sentence on why it counts
 
     @cached_property
-    def globals(self) -> dict[str, str]:
-        """Each global uniform's type, as project.godot names it."""
-        return {name: type for name, (type, _) in shader_globals(self.files.root).items()}
+    def globals(self) -> dict[str, tuple[str, Entry]]:
+        return global_entries(self.files.root)
 
     @cached_property
-    def added_by_scripts(self) -> set[str]:
-        """The names that scripts may add as global uniforms: each quoted word, in a game that adds any."""
-        scripts = [read_bytes(file) for file in self.files.all if file.suffix in (".gd", ".cs") and file.is_file()]
-        if not any(map(ADDS_GLOBAL.search, scripts)):
-            return set()
-        return {name.decode() for text in scripts for name in re.findall(rb"[\"'](\w+)[\"']", text)}
+    def added_by_scripts(self) -> dict[str, bool]:
+        """The names that scripts may add as global uniforms, and whether that is likely."""
+        files = (file for file in self.files.all if file.suffix in (".gd", ".cs", ".tscn") and file.is_file())
+        scripts = [read_bytes(file) for file in files]
+        adding = [text for text in scripts if ADDS_GLOBAL.search(text)]
+        # A name that is not spelled out in the call may come from any other script.
+        is_open = any(not call[1] for text in adding for call in ADDS_GLOBAL.finditer(text))
+        return dict.fromkeys(_quoted(scripts if is_open else []), False) | dict.fromkeys(_quoted(adding), True)
 
     def include(self, name: str, including: Source) -> Source | None:
         file = self.files.locate(name, Path(including.name).parent)
@@ -71,6 +73,10 @@ class Games:
 
 def read_source(file: Path) -> Source:
     return Source(str(file), plain_line_ends(read_text(file, newline="")))
+
+
+def _quoted(scripts: Sequence[bytes]) -> set[str]:
+    return {name.decode() for text in scripts for name in re.findall(rb"[\"'](\w+)\\?[\"']", text)}
 
 
 def _renderers(root: Path, asked: Sequence[str]) -> dict[str, str]:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from toolkit.check.game import Games
 from toolkit.check.includes import check_alone
-from toolkit.check.materials import locate_part, missing_parts, stale_values
+from toolkit.check.materials import NEEDED, locate_part, missing_parts, stale_values
 from toolkit.check.scenes import MAIN, SceneFile, read_scene
 from toolkit.check.shaders import INCLUDE_SUFFIX, SHADER_SUFFIXES, Compiled, compile_shader, is_unity, read_shader
 from toolkit.errors import Problem, ShaderkitError, Status, Verdict, unknown
 from toolkit.language.godot import RENDERERS
+from toolkit.paths import as_on_disk
 from toolkit.targets.godot.paths import TEXT_RESOURCES, visible_files
 from toolkit.targets.godot.resources import Reference
 
@@ -36,13 +37,14 @@ def check(
     if wrong := [name for name in renderers if name not in RENDERERS]:
         raise unknown("renderer", wrong[0], RENDERERS)
     checking = Checking(Games(godot, renderers), [_pattern(typed) for typed in exclude])
-    found = {given: checking.files(given) for given in paths or [Path()]}
+    found = {given: checking.files(given) for given in map(as_on_disk, paths or [Path()])}
     named = {given for given in found if not given.is_dir()}
     files = {os.path.abspath(file): file for each in found.values() for file in each}  # noqa: PTH100
 
     verdicts = {file: checking.verdict(file, file in named) for file in files.values() if not _is_include(file)}
-    for file in list(checking.shaders):  # those that only a material brought in
-        if files.setdefault(os.path.abspath(file), file) not in verdicts and not checking.is_excluded(file):  # noqa: PTH100
+    while checking.brought:
+        file = files.setdefault(os.path.abspath(brought := checking.brought.pop()), brought)  # noqa: PTH100
+        if file not in verdicts and not checking.is_excluded(file):
             verdicts[file] = checking.verdict(file, named=False)
     included = {os.path.abspath(name) for name in checking.includes}  # noqa: PTH100
     for key, file in files.items():
@@ -60,16 +62,24 @@ class Checking:
         self.games, self.excluded = games, excluded
         self.shaders: dict[Path, Compiled] = {}
         self.includes: set[str] = set()
+        self.brought: list[Path] = []  # the shaders and materials that scenes use
+        self.left_out: set[Path] = set()
 
     def files(self, given: Path) -> list[Path]:
         if not given.is_dir():
             return [] if self.is_excluded(given) else [given]
         suffixes = (*SHADER_SUFFIXES, INCLUDE_SUFFIX, *TEXT_RESOURCES)
         files = (file for file in visible_files(given, suffixes) if file.is_file())
-        return [file for file in files if not (self.is_excluded(file) or self._is_foreign(file))]
+        return [file for file in files if not (self.is_excluded(file, given) or self._is_foreign(file))]
 
-    def is_excluded(self, file: Path) -> bool:
-        return any(step.match(each) for each in self.excluded for step in self.games.of(file).files.steps(file))
+    def is_excluded(self, file: Path, top: Path | None = None) -> bool:
+        """By its path in its game, or below the folder that was named."""
+        if not self.excluded:
+            return False
+        steps = [*self.games.of(file).files.steps(file), *(file.relative_to(top).parents[:-1] if top else ())]
+        if any(step.match(pattern) for pattern in self.excluded for step in steps):
+            self.left_out.add(file)
+        return file in self.left_out
 
     def _is_foreign(self, file: Path) -> bool:
         """A .shader file is Godot 3's, unless it is Unity's. Godot 4 passes over it."""
@@ -86,7 +96,7 @@ class Checking:
                 notes.append(check_alone(file, game))
             elif file.suffix.lower() not in TEXT_RESOURCES:
                 found += self._shader(file).problems
-            elif (scene := read_scene(file, always=named)).parts or named:
+            elif (scene := read_scene(file, always=named)).undeclared or scene.typed(NEEDED) or named:
                 found += self._in_scene(scene)
             else:
                 return None
@@ -116,15 +126,16 @@ class Checking:
     def _in_scene(self, scene: SceneFile) -> Iterator[Problem]:
         game, shaders = self.games.of(scene.path), {}
         yield from missing_parts(scene, game)
-        for key, part in scene.typed("Shader").items():
+        for key, part in scene.typed(NEEDED).items():
             if source := scene.source(key):
                 shaders[key] = compile_shader(source, game)
                 self.includes |= shaders[key].includes
                 yield from shaders[key].problems
-            elif part.tag == "ext_resource" and "::" not in part.attributes.get("path", ""):
+            elif part.tag == "ext_resource" and "::" not in part.attributes["path"]:
                 file = locate_part(part, scene, game)
                 if file.suffix.lower() in (*SHADER_SUFFIXES, ".tres") and game.files.has(file):
-                    shaders[key] = self._shader(file)
+                    self.brought.append(file)
+                    shaders |= {key: self._shader(file)} if part.attributes["type"] == "Shader" else {}
         for material in scene.typed("ShaderMaterial").values():
             used = material.entries["shader"].value if "shader" in material.entries else None
             if isinstance(used, Reference) and used in shaders and (scopes := shaders[used].scopes) is not None:

@@ -21,6 +21,7 @@ def locate_part(heading: Section, scene: SceneFile, game: Game) -> Path:
 
 def missing_parts(scene: SceneFile, game: Game, above: tuple[Path, ...] = ()) -> Iterator[Problem]:
     """Follows each material and shader to all that it needs. `above` are the files that led to this one."""
+    yield from (_undeclared(key, scene, line) for key, line in scene.undeclared.items())
     waiting = list(scene.parts if above else scene.typed(NEEDED))
     seen = set(waiting)
     for key in waiting:
@@ -28,12 +29,16 @@ def missing_parts(scene: SceneFile, game: Game, above: tuple[Path, ...] = ()) ->
         if part.tag == "ext_resource":
             yield from _missing_file(part, scene, game, above)
         for other, line in [(other, entry.line) for entry in part.entries.values() for other in entry.references]:
-            if other not in scene.parts:
-                mend = "Assign it again in Godot, or restore the heading that a merge dropped."
-                yield Problem(scene.path, f"nothing declares {_spelled(other)}.", mend, line, "missing")
+            if other not in scene.parts or scene.parts[other].line > line:
+                yield _undeclared(other, scene, line)
             elif other not in seen:
                 seen.add(other)
                 waiting.append(other)
+
+
+def _undeclared(key: Reference, scene: SceneFile, line: int) -> Problem:
+    mend = "Move its heading up." if key in scene.parts else "Assign it again, or restore what a merge dropped."
+    return Problem(scene.path, f'nothing above this line declares {key.kind}("{key.id}").', mend, line, "missing")
 
 
 def _missing_file(heading: Section, scene: SceneFile, game: Game, above: tuple[Path, ...]) -> Iterator[Problem]:
@@ -77,10 +82,6 @@ def _mend(file: Path, game: Game) -> str:
     if same := [twin for twin in twins if twin.casefold() == wanted]:
         return f"{same[0]} differs only in case, which Linux and every exported game mind."
     return f"Was it moved to {twins[0]}?" if twins else "Restore it, or assign another."
-
-
-def _spelled(reference: Reference) -> str:
-    return f'{reference.kind}("{reference.id}")'
 
 
 def stale_values(material: Section, scopes: Mapping[str, str], file: Path) -> Iterator[Problem]:

@@ -48,7 +48,7 @@ def compile_shader(source: Source, game: Game) -> Compiled:
             problems.setdefault(error.problem(file), reason)
             continue
         for wrong in _wrong_globals(program, game):
-            problems.setdefault(replace(wrong.problem(file), code="global"), reason)
+            problems.setdefault(replace(wrong, code="global"), reason)
         for refusal in refusals(program, renderer):
             status = Status.FAILED if refusal.fatal else Status.PASSED
             problems.setdefault(replace(refusal.error.problem(file), code="renderer", status=status), reason)
@@ -60,17 +60,25 @@ def compile_shader(source: Source, game: Game) -> Compiled:
     )
 
 
-def _wrong_globals(program: Program, game: Game) -> Iterator[ShaderError]:
+def _wrong_globals(program: Program, game: Game) -> Iterator[Problem]:
     for name, uniform in program.uniforms.items():
         if uniform.scope != "global" or not game.is_project:
             continue
-        span, type, declared = uniform.variable.span, TYPE_NAMES[uniform.variable.type], game.globals.get(name)
-        if declared is None and name not in game.added_by_scripts:
-            mend = suggest(name, game.globals, "Add it in Project Settings, under Globals, Shader Globals.")
-            yield ShaderError(span, f"project.godot has no global uniform '{name}'.", mend)
-        elif declared and GLOBAL_TYPES.get(declared, declared) != type:
+        span, type = uniform.variable.span, TYPE_NAMES[uniform.variable.type]
+        if name not in game.globals:
+            if not (is_added := game.added_by_scripts.get(name)):
+                mend = suggest(name, game.globals, "Add it in Project Settings, under Globals, Shader Globals.")
+                mend = mend if is_added is None else "That is right only if a script adds it."
+                problem = ShaderError(span, f"project.godot has no global uniform '{name}'.", mend).problem(Path())
+                yield replace(problem, status=Status.FAILED if is_added is None else Status.PASSED)
+            continue
+        (declared, entry), root = game.globals[name], game.files.root
+        if GLOBAL_TYPES.get(declared, declared) != type:
             cause = f"project.godot declares the global uniform '{name}' as {declared}, not {type}."
-            yield ShaderError(span, cause, "Change one of the two.")
+            yield ShaderError(span, cause, "Change one of the two.").problem(Path())
+        elif str(path := entry.value).startswith("res://") and not game.files.has(game.files.locate(str(path), root)):
+            cause = f"the texture {path} of the global uniform '{name}' is missing."
+            yield Problem(root / "project.godot", cause, "Restore it, or assign another.", entry.line)
 
 
 def read_shader(path: Path) -> Source:

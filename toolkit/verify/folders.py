@@ -138,7 +138,8 @@ def _is_built(material: Path) -> bool:
 
 
 def _tracked(path: Path) -> list[Path]:
-    records = ((folder, RECORD_NAME.fullmatch(name)) for folder, names in project_files(path) for name in names)
+    folders = project_files(path, through_links=True)
+    records = ((folder, RECORD_NAME.fullmatch(name)) for folder, names in folders for name in names)
     return sorted(folder / name[1] for folder, name in records if name)
 
 

@@ -21,7 +21,8 @@ Uniforms = Mapping[str, Any]
 TIME_ROLLOVER = 3600.0
 COLOR_HINTS = {"source_color", "hint_color", "hint_albedo", "hint_black_albedo"}
 SCENE_HINTS = {"hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"}
-CUSTOM_DATA = {"INSTANCE_CUSTOM", "CUSTOM0", "CUSTOM1", "CUSTOM2", "CUSTOM3"}  # may be given like uniforms
+# What particles, a mesh or a light bring, with its size. A caller may give these like uniforms.
+NODE_INPUTS = {"INSTANCE_CUSTOM": 4, **{f"CUSTOM{index}": 4 for index in range(4)}, "ATTENUATION": 1, "LIGHT_COLOR": 3}
 PLACEHOLDERS = {  # what a sampler with no texture reads, by hint; with none of these it is white
     "hint_default_black": (0, 0, 0, 255),
     "hint_black": (0, 0, 0, 255),
@@ -78,7 +79,7 @@ def _blurred_half(level: Floats) -> Floats:
 
 def uniform_values(program: Program, material: Uniforms, linear: bool, screen: Floats | None) -> dict[str, Value]:
     """The uniforms that the program uses. With `linear`, colours are decoded, and in 3D so is `screen`."""
-    inputs: dict[str, Value] = {name: floats(material[name]) for name in CUSTOM_DATA & material.keys()}
+    inputs: dict[str, Value] = {name: floats(material[name]) for name in NODE_INPUTS.keys() & material.keys()}
     for name in program.used & program.uniforms.keys():
         uniform, given = program.uniforms[name], material.get(name)
         type = uniform.variable.type

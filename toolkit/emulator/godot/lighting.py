@@ -78,7 +78,7 @@ def _color(program: Program, out: dict[str, Value], to_sun: Value) -> Value:
         out = out | {"NORMAL": normalize(out["NORMAL"]), "VIEW": -normalize(out["VERTEX"]), "LIGHT": to_sun}
         out["ROUGHNESS"] = _widened(out["ROUGHNESS"], out["NORMAL"])
         if "light" in program.functions:
-            out, _ = run_stage(program, "light", out | _sun())
+            out, _ = run_stage(program, "light", _sun() | out)
             diffuse, specular = out["DIFFUSE_LIGHT"], out["SPECULAR_LIGHT"]
         else:
             diffuse, specular = _diffuse(program.render_modes, out), _specular(program.render_modes, out)

@@ -103,7 +103,7 @@ def with_uid(data: bytes, replaced: Path) -> bytes:
 
 
 def uid_of(file: Path) -> str:
-    """A text resource has it in its first heading, and most other files in a sidecar. A binary resource keeps its own."""
+    """A text resource has it in its first heading, and most other files in a sidecar. A binary one hides it."""
     is_text = file.suffix in TEXT_RESOURCES
     for holder in [file] if is_text else [Path(f"{file}.import"), Path(f"{file}.uid")]:
         with suppress(ShaderkitError):

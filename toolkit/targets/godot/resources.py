@@ -81,6 +81,7 @@ class Section:
 class Resource:
     text: str
     sections: tuple[Section, ...]  # the first has no tag, and holds what comes before any heading
+    end: int  # of what was parsed
 
     def entries(self, tag: str) -> dict[str, Entry]:
         return {key: entry for part in self.sections if part.tag == tag for key, entry in part.entries.items()}
@@ -105,7 +106,7 @@ def parse_resource(text: str, path: Path, until: str = "") -> Resource:
         line, counted = line + text.count("\n", counted, start), start
         if heading := HEADING.match(text, start):
             if heading[1] == until:
-                break
+                return Resource(text, tuple(sections), start)
             attributes = {name: _unquoted(value) for name, value in ATTRIBUTE.findall(heading[2])}
             sections.append(Section(heading[1], attributes, line, start))
             at = heading.end()
@@ -117,7 +118,7 @@ def parse_resource(text: str, path: Path, until: str = "") -> Resource:
                 "a merge conflict is not resolved" if text.startswith("<<<<<<<", start) else "Godot cannot read this"
             )
             raise ShaderkitError(f"{cause}.", "Each line must be a [heading] or key = value.", path, line)
-    return Resource(text, tuple(sections))
+    return Resource(text, tuple(sections), len(text))
 
 
 def _value_end(text: str, at: int) -> int:

@@ -1,5 +1,6 @@
 """How a tracked material differs from its snapshot, and which differences the trials cannot show."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +12,7 @@ from toolkit.verify.blame import find_edits
 from toolkit.verify.coverage import Coverage
 from toolkit.verify.tracked.shapes import unreached_change, whole_shape
 from toolkit.verify.tracked.snapshot import FLAGS, Snapshot
-from toolkit.verify.tracked.trials import value_of
+from toolkit.verify.tracked.trials import are_alike, value_of
 
 DEFAULT_MODES = {"blend_mix", "cull_back", "depth_draw_opaque", "diffuse_lambert", "specular_schlick_ggx"}
 # What the trials hold still, or do not draw.
@@ -22,16 +23,20 @@ UNSEEN_IN_2D = {"NORMAL", "NORMAL_MAP", "NORMALMAP", "NORMAL_TEXTURE", "SHADOW_V
 
 def changes(before: Snapshot, after: Snapshot, path: Path) -> Iterator[Problem]:
     """Each way in which the material is not made as it was."""
+    yield from _values(before, after)
+    yield from _undrawn_changes(before, after, path, every_texture=True)
+    if whole_shape(before.program) != whole_shape(after.program):
+        yield from [*_edits(before, after)] or [Problem(path, "its shader has changed.")]
+
+
+def _values(before: Snapshot, after: Snapshot) -> Iterator[Problem]:
     old, new = before.program, after.program
     for name in (name for name in new.uniforms if name in old.uniforms and name in new.used | old.used):
-        if (was := value_of(before, name)) != (now := value_of(after, name)):
+        if not are_alike(was := value_of(before, name), now := value_of(after, name)):
             span = new.uniforms[name].variable.span
             file, line = after.lines.get(name, (Path(span.file), span.line))
             was_text, now_text = (", ".join(f"{number:.7g}" for number in each[:16]) for each in (was, now))
             yield Problem(file, f"'{name}' has changed.", line=line, details=(f"was: {was_text}", f"now: {now_text}"))
-    yield from _undrawn_changes(before, after, path, every_texture=True)
-    if whole_shape(old) != whole_shape(new):
-        yield from [*_edits(before, after)] or [Problem(path, "its shader has changed.")]
 
 
 def _edits(before: Snapshot, after: Snapshot) -> Iterator[Problem]:
@@ -65,17 +70,26 @@ def _undrawn_changes(before: Snapshot, after: Snapshot, path: Path, every_textur
     for key in before.others | after.others:
         if before.others.get(key) != after.others.get(key):
             yield change(key, f"'{key}' has changed.")
-    modes = ({*side.program.render_modes, *side.program.stencil_modes} for side in (before, after))
-    for mode in sorted(set.symmetric_difference(*modes) - DEFAULT_MODES):
-        yield Problem(path, f"its shader's mode {mode} is {'gone' if mode in before.program.render_modes else 'new'}.")
+    was, now = _modes(before), _modes(after)
+    for mode in sorted((was ^ now) - DEFAULT_MODES):
+        yield Problem(path, f"its shader's mode {mode} is {'gone' if mode in was else 'new'}.")
+
+
+def _modes(snapshot: Snapshot) -> set[str]:
+    """With the stencil's reference value, which the tree does not keep."""
+    texts = (source.text for source in snapshot.sources.values())
+    values = (f"stencil {value}" for text in texts for value in re.findall(r"\bstencil_mode\b[^;]*?\b(\d+)\b", text))
+    return {*snapshot.program.render_modes, *snapshot.program.stencil_modes, *values}
 
 
 def doubts(before: Snapshot, after: Snapshot, coverage: Coverage, path: Path) -> Iterator[Problem]:
-    """Why the same pictures here may not be the same in the game."""
-    for change in _undrawn_changes(before, after, path, every_texture=False):
-        yield replace(change, cause=f"{change.cause} The trials do not show what that does.")
+    """Why the same pictures here may not be the same in the game. Only an edit of the code can make up for a value."""
     old, new = before.program, after.program
-    if whole_shape(old) == whole_shape(new):
+    is_edited = whole_shape(old) != whole_shape(new)
+    values = () if is_edited else _values(before, after)
+    for change in (*values, *_undrawn_changes(before, after, path, every_texture=False)):
+        yield replace(change, cause=f"{change.cause} The trials do not show what that does.")
+    if not is_edited:
         return
     if part := unreached_change(old, new, coverage.nodes):
         is_current = any(part.span.source is source for source in after.sources.values())

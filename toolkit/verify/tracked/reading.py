@@ -20,12 +20,16 @@ from toolkit.language.types import SAMPLER2D, Numeric, element_of
 from toolkit.paths import relative
 from toolkit.render.uniforms import make_material
 from toolkit.targets.godot.gradients import gradient_pixels
-from toolkit.targets.godot.imports import SIGNATURES
-from toolkit.targets.godot.resources import REFERENCE, Entry, Reference, Section
+from toolkit.targets.godot.imports import DAMAGING, SIGNATURES, read_import
+from toolkit.targets.godot.resources import REFERENCE, STRING, Entry, Reference, Section
 from toolkit.targets.godot.settings import global_entries
 from toolkit.textures.sampling import Texture
 from toolkit.verify.tracked.snapshot import Slot, Snapshot
 
+TOKEN = re.compile(rf"(-?\d+\.?\d*(?:e[-+]?\d+)?)|({STRING}|\w+|\S)")
+# The import settings that repaint an image, with their defaults.
+REPAINTING = dict.fromkeys((*DAMAGING, "process/size_limit", "size_limit"), 0) | {"svg/scale": 1}
+REPAINTING |= {f"process/channel_remap/{name}": index for index, name in enumerate(("red", "green", "blue", "alpha"))}
 MAX_DEPTH = 32  # of passes, or of resources within resources
 # What the editor keeps in a resource, and that has no bearing on any picture.
 BOOKKEEPING = re.compile(r"resource_\w+|metadata/.*|graph_offset|nodes/.*/(?:position|size)")
@@ -65,11 +69,17 @@ class Held:
             raise ShaderkitError(f"its resources nest more than {MAX_DEPTH} deep, or in a loop.", file=self.file)
         if entry:
             inner = (held.fingerprint(None, depth + 1) for key in entry.references if (held := self.at(key)))
-            words = re.sub(r"[-+.\d\s]+", "", REFERENCE.sub(lambda found: "" if found[1] else found[0], entry.text))
-            return _digest(repr((words, [*inner] if entry.references else entry.numbers)).encode())
+            # Godot writes the same number with more digits in one version than in another.
+            words = TOKEN.findall(REFERENCE.sub(lambda found: "@" if found[1] else found[0], entry.text))
+            return _digest(
+                repr([*(f"{float(number):.4g}" if number else word for number, word in words), *inner]).encode()
+            )
         if not self.scene:
             return _digest(read_bytes(self.file).replace(b"\r\n", b"\n"))
-        entries = sorted(item for item in self.part.entries.items() if not BOOKKEEPING.fullmatch(item[0]))
+        made = "code" if self.type == "VisualShader" else ""  # from its graph, and stored only by some versions
+        entries = sorted(
+            item for item in self.part.entries.items() if item[0] != made and not BOOKKEEPING.fullmatch(item[0])
+        )
         return _digest(repr([self.type, *((key, self.fingerprint(each, depth)) for key, each in entries)]).encode())
 
 
@@ -173,9 +183,18 @@ def _slot(name: str, holder: Held, entry: Entry, program: Program) -> Slot | Non
     elif is_flat and (gradient := held.follow(held.part.entries.get("gradient"))):
         pixels = gradient_pixels(held.part, gradient.part)
         texture = None if pixels is None else Texture(pixels)
-    if texture is None:
-        return Slot(held.fingerprint())
-    return Slot(_digest(repr(texture.pixels.shape).encode() + texture.pixels.astype("<f4").tobytes()), texture)
+    settings = read_import(held.file, game.version)
+    unusual = [
+        f"{key}={settings[key]}"
+        for key, usual in REPAINTING.items()
+        if key in settings.entries and settings[key] != usual
+    ]
+    content = (
+        repr(texture.pixels.shape).encode() + texture.pixels.astype("<f4").tobytes()
+        if texture
+        else held.fingerprint().encode()
+    )
+    return Slot(_digest(content + " ".join(unusual).encode()), texture)
 
 
 def _digest(data: bytes) -> str:

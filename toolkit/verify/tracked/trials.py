@@ -9,7 +9,7 @@ import numpy as np
 from toolkit.arrays import Floats, linear_to_srgb, mix, saturate
 from toolkit.effects.effect import Map
 from toolkit.emulator.godot import draw_canvas
-from toolkit.emulator.godot.inputs import COLOR_HINTS, CUSTOM_DATA, plain
+from toolkit.emulator.godot.inputs import COLOR_HINTS, NODE_INPUTS, plain
 from toolkit.emulator.godot.lighting import draw_lit
 from toolkit.emulator.godot.spatial import OUTPUTS, layers
 from toolkit.emulator.values import join
@@ -26,7 +26,7 @@ from toolkit.verify import probes
 from toolkit.verify.tracked.snapshot import FLAGS, Snapshot
 
 SIZE = 192, 144
-VARIED = 8  # trials in which a script has set the uniforms
+VARIED = 7  # trials in which a script has set the uniforms
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,26 +41,56 @@ def showings(before: Snapshot, after: Snapshot) -> Iterator[Showing]:
     """First with the material's own values, and then with others in each uniform that has kept its meaning."""
     scenes = _in_3d() if after.program.shader_type == "spatial" else _in_2d(before)
     yield from scenes
-    old, new = before.program.uniforms, after.program.uniforms
-    kept = [name for name in new if name in old and new[name].variable.type == old[name].variable.type]
-    kept = [name for name in kept if value_of(before, name) == value_of(after, name)]
-    empty = {name for name in kept if name not in (*before.textures, *after.textures) and not value_of(after, name)}
+    kept = _kept_uniforms(before, after)
+    empty = [
+        pair
+        for pair in kept
+        if not (pair[0] in before.textures or pair[1] in after.textures or value_of(after, pair[1]))
+    ]
     for number in range(VARIED):
-        scene, given = scenes[number % len(scenes)].scene, scenes[number % len(scenes)].given
-        # A value may switch the rest off, so every other trial leaves half of them as they are.
-        chosen = [name for name in kept if number % 2 == 0 or seeded(f"{name} {number} chosen", 1)[0] < 0.5]
-        varied = {name: _varied(old[name], own, number) for name in chosen if (own := value_of(after, name))}
-        given = {**given, **{name: stand_in(name) for name in empty}, **_custom_data(str(number))}
-        yield Showing(f"other values {number + 1}", replace(scene, time=scene.time + 0.83 * number), given, varied)
+        first, varied = scenes[number % len(scenes)], {}
+        for old, new in kept:
+            # A value may switch the rest off, so every other trial leaves half of them as they are.
+            if (own := value_of(after, new)) and (number % 2 == 0 or seeded(f"{old} {number} chosen", 1)[0] < 0.5):
+                varied[old] = varied[new] = _varied(before.program.uniforms[old], own, number)
+        given = {**first.given, **{name: stand_in(pair[0]) for pair in empty for name in pair}, **_node_inputs(number)}
+        yield Showing(
+            f"other values {number + 1}", replace(first.scene, time=first.scene.time + 0.83 * number), given, varied
+        )
+
+
+def _kept_uniforms(before: Snapshot, after: Snapshot) -> list[tuple[str, str]]:
+    """The old and new name of each that has the type and the value that it had. Renamed ones pair up in order."""
+    old, new = before.program.uniforms, after.program.uniforms
+
+    def is_kept(was: str, now: str) -> bool:
+        return old[was].variable.type == new[now].variable.type and are_alike(
+            value_of(before, was), value_of(after, now)
+        )
+
+    pairs = [(name, name) for name in new if name in old and is_kept(name, name)]
+    added = [name for name in new if name not in old]
+    for was in (name for name in old if name not in new):
+        if now := next((name for name in added if is_kept(was, name)), None):
+            added.remove(now)
+            pairs.append((was, now))
+    return pairs
 
 
 def value_of(snapshot: Snapshot, name: str) -> tuple[float, ...]:
-    """The material's or else the default, as a GPU holds it. A sampler has none."""
+    """The material's, or else the default, or else what Godot fills in. A sampler has none."""
     uniform = snapshot.program.uniforms[name]
-    if not isinstance(element_of(uniform.variable.type), Numeric):
+    type = uniform.variable.type
+    if not isinstance(element_of(type), Numeric):
         return ()
-    default = (uniform.default and fold(uniform.default)) or (0,) * uniform.variable.type.components
-    return tuple(map(float, np.array(snapshot.values.get(name, default), np.float32)))
+    unset = np.eye(type.size).ravel() if isinstance(type, Numeric) and type.is_matrix else np.zeros(type.components)
+    unset[3:] += type == VEC4 and bool(uniform.hints.keys() & COLOR_HINTS)
+    return tuple(map(float, snapshot.values.get(name) or (uniform.default and fold(uniform.default)) or unset))
+
+
+def are_alike(a: tuple[float, ...], b: tuple[float, ...]) -> bool:
+    """Godot writes a number with six digits in one version, and with more in another."""
+    return len(a) == len(b) and np.allclose(a, b, rtol=1e-5, atol=0, equal_nan=True)
 
 
 def materials(before: Snapshot, after: Snapshot) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -107,9 +137,8 @@ def _varied(uniform: Uniform, own: tuple[float, ...], number: int) -> tuple[floa
     return tuple(map(float, values if element.kind == "float" else np.rint(values)))
 
 
-def _custom_data(key: str) -> dict[str, Floats]:
-    """As particles and a MultiMesh bring it."""
-    return {name: seeded(f"{name} {key}", 4) for name in CUSTOM_DATA}
+def _node_inputs(number: int) -> dict[str, Floats]:
+    return {name: seeded(f"{name} {number}", size) for name, size in NODE_INPUTS.items()}
 
 
 def _swatches(snapshot: Snapshot) -> Texture:
@@ -142,11 +171,17 @@ def _in_3d() -> list[Showing]:
     block = mesh_scene(probes.mesh(), SIZE, 47.9)
     place = probes.placement(np.array([13.1, -4.3, 7.7]), np.array([20, 140, -15]))
     stretched = place @ np.diag([1.1, 0.8, 1.2, 1])
-    far = place @ block.camera @ probes.placement(np.array([0, 0, 40.0]), np.zeros(3))
+
+    def from_afar(metres: int) -> Showing:
+        camera = place @ block.camera @ probes.placement(np.array([0, 0, metres - 8.0]), np.zeros(3))
+        return Showing(
+            f"from {metres} m", replace(block, transform=stretched, camera=camera, fov=300 / metres, time=0.21), {}
+        )
+
     return [
         Showing("a ball", mesh_scene(ball(), SIZE, 1.37), {}),
         Showing("a mesh, moved and stretched", replace(block, transform=stretched, camera=place @ block.camera), {}),
-        Showing("from afar", replace(block, transform=stretched, camera=far, fov=6.0, time=0.21), {}),
+        *map(from_afar, (30, 100, 400)),
     ]
 
 
