@@ -5,13 +5,13 @@ Rivals take turns, and the best of several runs counts. A busy machine stretches
 - A mesh of 100,000 triangles, the generated mountain, baked to 1024 px of UVs and to its vertices. The bake's time is
   everything from the mesh in memory to the mask: the tree, the UV check, the rays and the padding. Bare Embree casts
   the very same rays on a tree that is already built, and only its own calls are timed. Both use one thread, and are
-  timed by CPU.
+  timed by CPU. The last column also charges Embree for taking the mesh in and building its tree.
 - `shaderkit snow` on a 2048 px 16-bit PNG, whole process, with drifts and a cone of 48 directions 45 degrees from the
   vertical, so that each one casts shadows. Godot makes and saves a 2048 px seamless simplex noise and its normal map.
 - The whole process, with its peak resident memory, at ten times the texels and ten times the triangles.
 - The peak resident memory of the whole process, in bytes a texel, on each path that a heightmap can take.
 
-    python -m benchmarks.snow
+    python -m benchmarks.snow [embree]
     python -m benchmarks.snow memory [SIDE [PATH]...]
 """
 
@@ -61,14 +61,19 @@ MEMORY_PATHS = {
 }
 
 
+def built_scene(mesh: Mesh) -> rtcore_scene.EmbreeScene:
+    scene = rtcore_scene.EmbreeScene()
+    mesh_construction.TriangleMesh(scene, mesh.positions, mesh.triangles.astype("i4"))
+    scene.run(mesh.positions[:1], mesh.normals[:1], query="OCCLUDED")
+    return scene
+
+
 def bare_embree(mesh: Mesh, bake: Callable[[], object]) -> Callable[[], tuple[int, float]]:
     """A job that casts the bake's rays again, and gives their number and Embree's seconds."""
     with patch.object(Sky, "shelter", autospec=True, side_effect=Sky.shelter) as shelter:
         bake()
     batches: list[Floats] = [call.args[1].astype("f4") for call in shelter.call_args_list]
-    scene = rtcore_scene.EmbreeScene()
-    mesh_construction.TriangleMesh(scene, mesh.positions, mesh.triangles.astype("i4"))
-    scene.run(mesh.positions[:1], mesh.normals[:1], query="OCCLUDED")
+    scene = built_scene(mesh)
 
     def cast() -> tuple[int, float]:
         rays, seconds = 0, 0.0
@@ -85,7 +90,7 @@ def bare_embree(mesh: Mesh, bake: Callable[[], object]) -> Callable[[], tuple[in
 
 def against_embree(terrain: Terrain) -> None:
     mesh = terrain.mesh(224)
-    print(f"\n{len(mesh.triangles):,} triangles, in million rays a second{'Embree':>9}{'bake':>8}")
+    print(f"\n{len(mesh.triangles):,} triangles, in million rays a second   Embree    bake   share  with tree")
     bakes = {
         "to UVs": (lambda: bake_uvs(mesh, Sky([mesh], SNOWFALL), 1024, None), 2),
         "to vertices": (lambda: bake_vertices(mesh, Sky([mesh], SNOWFALL), None), 7),
@@ -93,8 +98,11 @@ def against_embree(terrain: Terrain) -> None:
     with patch.dict(os.environ, SHADERKIT_THREADS="1"):
         for name, (bake, runs) in bakes.items():
             cast = bare_embree(mesh, bake)
-            rays, peer, ours = np.min([(*cast(), best_timings(bake, runs=1)[0].cpu) for _ in range(runs)], axis=0)
-            print(f"{name:44}{rays / peer / 1e6:8.2f}{rays / ours / 1e6:8.2f}{peer / ours:8.0%}")
+            jobs = bake, lambda: built_scene(mesh)
+            rounds = [(*cast(), *(took.cpu for took in best_timings(*jobs, runs=1))) for _ in range(runs)]
+            rays, peer, ours, tree = np.min(rounds, axis=0)
+            shares = f"{peer / ours:8.0%}{(peer + tree) / ours:11.0%}"
+            print(f"{name:44}{rays / peer / 1e6:8.2f}{rays / ours / 1e6:8.2f}{shares}")
 
 
 def snow_command(source: Path, output: str) -> list[str]:
@@ -160,6 +168,8 @@ def main() -> None:
         if sys.argv[1:2] == ["memory"]:
             return memory(terrain, Path(folder), int(sys.argv[2]) if sys.argv[2:] else 8192, sys.argv[3:])
         against_embree(terrain)
+        if sys.argv[1:] == ["embree"]:
+            return None
         against_godot(terrain, Path(folder))
         scaling(terrain, Path(folder))
         return memory(terrain, Path(folder))

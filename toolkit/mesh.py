@@ -60,7 +60,8 @@ def mesh_of(streams: Mapping[str, Floats], triangles: Ints, two_sided: Bools | N
 
 def bounds(meshes: Iterable[Mesh]) -> Floats:
     """The lowest and the highest corner of the box around them all."""
-    corners = np.array([bound(mesh.positions, 0) for mesh in meshes for bound in (np.min, np.max)])
+    # By columns, since NumPy is slow to reduce rows this short.
+    corners = np.array([[*map(bound, mesh.positions.T)] for mesh in meshes for bound in (np.min, np.max)])
     return np.stack([corners.min(0), corners.max(0)])
 
 

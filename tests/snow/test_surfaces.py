@@ -7,11 +7,12 @@ import pytest
 from tests.snow.geometry import UP, floor, moved, rule, slab, wind
 from toolkit.errors import ShaderkitError
 from toolkit.mesh import Mesh, joined
+from toolkit.raster.rasterizer import rasterize
 from toolkit.shapes.solids import box, sphere
 from toolkit.snow.rays import Sky
 from toolkit.snow.snowfall import cone
 from toolkit.snow.surfaces import bake_uvs, bake_vertices
-from toolkit.snow.texels import UnusableUvsError
+from toolkit.snow.texels import Layout, UnusableUvsError
 from toolkit.textures.sampling import Texture, sample
 
 SOFT = cone(UP, 20, 32)
@@ -114,6 +115,21 @@ def test_unusable_uvs_are_named(uvs, cause):
     mesh = Mesh(box().positions, box().normals, box().triangles, uvs(box().uvs))
     with pytest.raises(UnusableUvsError, match=cause):
         bake_uvs(mesh, Sky([mesh], SOFT), 32, None)
+
+
+@pytest.mark.parametrize("turn", [1, -1], ids=["upright", "mirrored"])
+def test_texels_show_what_the_rasteriser_draws(turn):
+    size, mesh = 61, sphere()
+    mesh = replace(mesh, uvs=mesh.uvs[:, ::turn] * np.float32([1, 0.6]))  # the last rows hold no triangle
+    (u, v), layout = mesh.uvs.T.astype(float), Layout(mesh)
+    drawn = rasterize(np.stack([2 * u - 1, 1 - 2 * v, 0 * u, 0 * u + 1]), mesh.triangles, (size, size), "none")
+    points = np.zeros((size * size, 3))
+    for rows in slice(0, 9), slice(9, 50), slice(50, size):
+        texels = layout.texels(size, rows)
+        points[texels.index] = texels.interpolate(mesh.positions)
+    expected = drawn.image(drawn.interpolate(mesh.positions.T))
+    assert drawn.covered.mean() > 0.2
+    assert np.allclose(points.reshape(size, size, 3)[drawn.covered], expected[drawn.covered], atol=1e-6)
 
 
 def test_progress_rises_to_one():

@@ -26,7 +26,7 @@ class Sky:
             ) from error
         self._scene = rtcore_scene.EmbreeScene(robust=True)  # or rays slip between triangles that share an edge
         # Embree works in float32, so it measures from near a mesh that needs more.
-        self.origin = origin_of(meshes[0].positions) * (meshes[0].positions.dtype == np.float64)
+        self.origin = origin_of(meshes[0].positions) if meshes[0].positions.dtype == np.float64 else np.zeros(3)
         for mesh in meshes:
             mesh_construction.TriangleMesh(self._scene, self._local(mesh.positions), mesh.triangles.astype("i4"))
         self.low, self.high = bounds(meshes)
@@ -54,12 +54,14 @@ class Sky:
         count = max(len(self._directions), starts.shape[1])
         turns, batch = np.arange(count), BATCH // count
         directions = np.tile(self._directions[turns % len(self._directions)], (min(batch, len(starts)), 1))
+        padded = np.empty((*starts.shape[:2], 4), np.float32)  # NumPy copies 16 bytes much faster than 12
+        padded[..., :3] = self._local(starts)
         shares = np.empty(len(starts), np.float32)
         for first in range(0, len(starts), batch):
             places = slice(first, first + batch)
-            origins = self._local(starts[places]).take(turns % starts.shape[1], axis=1).reshape(-1, 3)
-            hits = self._scene.run(origins, directions[: len(origins)], query="OCCLUDED")
-            shares[places] = np.count_nonzero(hits.reshape(-1, count) < 0, axis=1) / count
+            origins = padded[places].take(turns % starts.shape[1], axis=1).reshape(-1, 4)
+            hits = self._scene.run(origins[:, :3], directions[: len(origins)], query="OCCLUDED")
+            shares[places] = -np.einsum("ij->i", hits.reshape(-1, count)) / count  # a miss is -1, and a hit 0
         return shares
 
     def _local(self, points: Floats) -> Floats:

@@ -25,8 +25,8 @@ def bake_uvs(
         texels = layout.texels(size, rows)
         points, normals = texels.interpolate(mesh.positions), normalize(texels.interpolate(mesh.normals), axis=1)
         cover = _cover(rule, points, normals, spacing)
-        snowy = cover > 0
-        cover[snowy] *= _shelter(sky, points[snowy], fronts[texels.faces[snowy]], spacing)
+        snowy = np.flatnonzero(cover > 0)
+        cover[snowy] *= _shelter(sky, points[snowy], fronts.take(texels.faces[snowy], axis=0), spacing)
         if mesh.two_sided is not None:
             behind = sky.lifted(points, -fronts[texels.faces])[:, None]
             could = mesh.two_sided[texels.faces] * _cover(rule, points, -normals, spacing)
@@ -44,14 +44,14 @@ def bake_vertices(mesh: Mesh, sky: Sky, rule: Rule | None, progress: Progress = 
     local = mesh.positions - sky.origin
     first, place = distinct_rows(np.hstack([local, mesh.normals.round(3)], dtype=np.float32))
     areas = face_areas(mesh)
-    triangles, fronts = mesh.triangles[areas > 0], outward(mesh)[areas > 0]
+    triangles, fronts = mesh.triangles.compress(areas > 0, axis=0), outward(mesh).compress(areas > 0, axis=0)
     two_sided = None if mesh.two_sided is None else mesh.two_sided[areas > 0]
     middles = mesh.positions.take(triangles.T, axis=0).mean(0)
     owners = place[triangles].ravel()
-    by_owner = np.argsort(owners, kind="stable")
+    by_owner = np.sort(owners << 32 | np.arange(len(owners))) & 0xFFFFFFFF  # a stable argsort, but faster
     counts = np.bincount(owners, minlength=len(first))
     offsets = np.cumsum(counts) - counts
-    used = np.flatnonzero(counts)
+    used = place[np.sort(first[counts > 0])]  # in the mesh's own order, where neighbours mostly follow each other
     spacing = float(np.sqrt(areas.sum() / len(used)))
     values = np.zeros(len(first), np.float32)
 
@@ -59,9 +59,9 @@ def bake_vertices(mesh: Mesh, sky: Sky, rule: Rule | None, progress: Progress = 
         # A vertex itself often lies exactly on a wall or under an edge. Just inside its triangles there is no doubt.
         places = used[run]
         picks = by_owner[offsets[places, None] + counts[places, None] * np.arange(STARTS) // STARTS].ravel()
-        faces, points = picks // 3, mesh.positions[first[places]]
+        faces, points = picks // 3, mesh.positions.take(first[places], axis=0)
         inside = mix(points.repeat(STARTS, axis=0), middles.take(faces, axis=0), INSET)
-        normals, out = mesh.normals[first[places]], fronts.take(faces, axis=0)
+        normals, out = mesh.normals.take(first[places], axis=0), fronts.take(faces, axis=0)
         values[places] = sky.shelter(sky.lifted(inside, out).reshape(-1, STARTS, 3))
         values[places] *= _cover(rule, points, normals, spacing)
         if two_sided is not None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from toolkit.arrays import Bools, Floats, Ints
 from toolkit.errors import ShaderkitError
 from toolkit.mesh import Mesh, face_areas
-from toolkit.raster.rasterizer import Fragments, rasterize
+from toolkit.raster.rasterizer import SUBPIXELS, _scan
 from toolkit.workers import strips, thread_map
 
 TOLERANCE = 0.01  # the share of a surface whose UVs may be faulty; real models often have a few such slivers
@@ -24,13 +24,16 @@ class UnusableUvsError(ShaderkitError):
 class Texels:
     index: Ints  # (n,) into the flattened image
     faces: Ints  # (n,) the triangle there
-    corners: Ints  # (n, 3) its vertices
-    weights: Floats  # (n, 3)
+    shown: Ints  # (n,) its place in `corners`
+    corners: Ints  # (3, triangles) the vertices of those in these rows
+    weights: Floats  # (2, n) of the second and third corner
 
     def interpolate(self, per_vertex: Floats) -> Floats:
-        # From one corner, since the weights miss a sum of 1 by enough to move a point at map coordinates.
-        corners = per_vertex.take(self.corners, axis=0)
-        return np.asarray(corners[:, 0] + np.einsum("nk,nkc->nc", self.weights[:, 1:], corners[:, 1:] - corners[:, :1]))
+        """(vertices, 3) to (n, 3)."""
+        # From one corner, since the weights would miss a sum of 1 by enough to move a point at map coordinates.
+        first, second, third = per_vertex.take(self.corners, axis=0).transpose(0, 2, 1)
+        start, a, b = np.stack([first, second - first, third - first]).take(self.shown, axis=2)
+        return np.asarray(start + (a * self.weights[0] + b * self.weights[1])).T
 
 
 class Layout:
@@ -44,18 +47,19 @@ class Layout:
             raise UnusableUvsError(f"some of its {name} are NaN")
         areas = face_areas(mesh)
         self._faces = np.flatnonzero(areas)
-        self._uvs, self._triangles = mesh.uvs, mesh.triangles[self._faces]
+        self._triangles = mesh.triangles.T.take(self._faces, axis=1)
         areas = areas[self._faces]
-        corners = mesh.uvs[self._triangles.T].astype(float)
-        (u1, v1), (u2, v2) = (corners[1:] - corners[0]).transpose(0, 2, 1)
+        self._uvs = mesh.uvs.T.take(self._triangles, axis=1)  # (2, 3 corners, triangles)
+        corners = self._uvs.astype(float)
+        (u1, u2), (v1, v2) = corners[:, 1:] - corners[:, :1]
         uv_areas = np.abs(u1 * v2 - u2 * v1) / 2
-        self._tops, self._bottoms = corners[..., 1].min(0), corners[..., 1].max(0)
-        self._middles = corners.mean(0)
+        self._tops, self._bottoms = corners[1].min(0), corners[1].max(0)
+        self._middles = corners.mean(1)
 
         # A palette atlas pins each face to one colour, give or take the rounding of its UVs.
         if (share := areas[uv_areas <= 1e-6 * areas / areas.sum()].sum() / areas.sum()) > TOLERANCE:
             raise UnusableUvsError(f"its {name} are missing or have no area on {share:.0%} of its surface")
-        if areas[(np.abs(corners - 0.5) > 0.502).any((0, 2))].sum() / areas.sum() > TOLERANCE:
+        if areas[(np.abs(corners - 0.5) > 0.502).any((0, 1))].sum() / areas.sum() > TOLERANCE:
             raise UnusableUvsError(
                 f"its {name} leave the square from 0 to 1, so its texture repeats and overlaps itself"
             )
@@ -67,41 +71,53 @@ class Layout:
     def texels(self, size: int, rows: slice) -> Texels:
         """The texels that the mesh uses in these rows of an image."""
         near = self._near(size, rows)
-        drawn = self._draw(near, size, rows)
-        x, y = drawn.pixels[:, drawn.visible]
-        index = (y + rows.start) * size + x
+        edges, shown, x, y = self._draw(near, size, rows)
+        pixels, owners = y * size + x, np.full((rows.stop - rows.start) * size, len(near))
+        np.minimum.at(owners, pixels, shown)  # where triangles overlap, the first has the texel
+        shown, x, y, pixels = np.stack([shown, x, y, pixels]).compress(owners.take(pixels) == shown, axis=1)
+        a, b, c = np.take(edges[1:].swapaxes(0, 1), shown, axis=2)
+        weights = (a * (x + 0.5) + b * (y + 0.5) + c) / edges[:, 2].sum(0).take(shown)
+
         # An island may be too small to hold the centre of any texel. It still gets the one that it lies in.
-        column, row = (self._middles[near] * size).astype(int).clip(0, size - 1).T
-        missed = (row >= rows.start) & (row < rows.stop)
-        missed[missed] = ~drawn.covered[row[missed] - rows.start, column[missed]]
-        extra, first = np.unique((row * size + column)[missed], return_index=True)
-        shown = np.concatenate([near[drawn.corners[0, drawn.visible] // 3], near[missed][first]])
+        column, row = (self._middles[:, near] * size).astype(int).clip(0, size - 1)
+        middles = (row - rows.start) * size + column
+        missed = np.flatnonzero((row >= rows.start) & (row < rows.stop))
+        missed = missed[owners[middles[missed]] == len(near)]
+        extra, first = np.unique(middles[missed], return_index=True)
+        shown = np.concatenate([shown, missed[first]])
         return Texels(
-            np.concatenate([index, extra]),
-            self._faces[shown],
-            self._triangles[shown],
-            np.vstack([drawn.weights.T[drawn.visible], np.full((len(extra), 3), 1 / 3, np.float32)]),
+            np.concatenate([pixels, extra]) + rows.start * size,
+            self._faces[near].take(shown),
+            shown,
+            self._triangles.take(near, axis=1),
+            np.hstack([weights, np.full((2, len(extra)), 1 / 3)], dtype=np.float32),
         )
 
     def _near(self, size: int, rows: slice) -> Ints:
         return np.flatnonzero((self._bottoms >= rows.start / size) & (self._tops <= rows.stop / size))
 
-    def _draw(self, near: Ints, size: int, rows: slice, behind: Floats | None = None) -> Fragments:
-        """Each triangle has three corners and a depth of its own, so that `behind` can peel off the top layer."""
-        u, v = self._uvs[self._triangles[near].ravel()].T.astype(float)
-        height = rows.stop - rows.start
-        depth = np.linspace(0, 0.5, len(near)).repeat(3)
-        clip = np.stack([2 * u - 1, 1 - 2 * (v * size - rows.start) / height, depth, np.ones_like(u)])
-        return rasterize(clip, np.arange(len(u)).reshape(-1, 3), (size, height), "none", behind)
+    def _draw(self, near: Ints, size: int, rows: slice) -> tuple[Floats, Ints, Ints, Ints]:
+        """These triangles' edges, and the triangle, column and row of each texel whose centre is in one.
+
+        An edge (a, b, c) has ax + by + c positive inside, and the three add up to twice the area anywhere.
+        """
+        x, y = np.rint(self._uvs.take(near, axis=2).astype(float) * (size * SUBPIXELS)) / SUBPIXELS
+        y -= rows.start
+        x1, y1, x2, y2 = x[[1, 2, 0]], y[[1, 2, 0]], x[[2, 0, 1]], y[[2, 0, 1]]
+        edges = np.stack([y1 - y2, x2 - x1, x1 * y2 - x2 * y1], axis=1)
+        turn = np.sign(edges[:, 2].sum(0))
+        edges *= turn
+        spans = np.ceil(np.stack([y.min(0), y.max(0)]) - 0.5).clip(0, rows.stop - rows.start) * np.abs(turn)
+        with np.errstate(all="ignore"):  # a level edge crosses no row
+            return edges, *_scan(edges, spans.astype(np.intp), size)
 
     def _overlap(self) -> float:
         """The share of the used texels that lie in more than one triangle."""
 
         def layers(rows: slice) -> tuple[int, int]:
-            near = self._near(CHECK_SIZE, rows)
-            top = self._draw(near, CHECK_SIZE, rows)
-            second = self._draw(near, CHECK_SIZE, rows, behind=top.image(top.depth[None]))
-            return int(top.visible.sum()), int(second.visible.sum())
+            _, _, x, y = self._draw(self._near(CHECK_SIZE, rows), CHECK_SIZE, rows)
+            counts = np.bincount(y * CHECK_SIZE + x)
+            return int((counts > 0).sum()), int((counts > 1).sum())
 
         once, twice = np.sum(thread_map(layers, strips(CHECK_SIZE, CHECK_SIZE, 1 << 14)), axis=0)
         return float(twice / max(once, 1))
