@@ -1,10 +1,14 @@
 import itertools
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
 
 from toolkit.textures.noise import FEATURES, FRACTALS, KINDS, Noise, lattices, make_noise
 
@@ -70,11 +74,21 @@ def test_those_measures_see_a_cut_a_repeated_edge_and_a_cross_fade():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_threads_do_not_change_a_bit(monkeypatch, kind):
+    monkeypatch.setattr("toolkit.textures.torus.TILE", 16)
     fields = []
     for threads in "1", "5":
         monkeypatch.setenv("SHADERKIT_THREADS", threads)
         fields.append(make_noise(Noise(kind, (523, 301), octaves=3, warp=0.5)))
     assert np.array_equal(*fields)
+
+
+def test_the_cpus_vector_instructions_do_not_change_a_bit():
+    """NumPy multiplies complex numbers with fused instructions where there are any."""
+    recipe = Noise(size=(200, 131), cells=13, octaves=3)
+    script = f"import sys, toolkit.textures.noise as n; sys.stdout.buffer.write(n.make_noise(n.{recipe}).tobytes())"
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(filter(__cpu_features__.get, __cpu_dispatch__))}
+    made = subprocess.run([sys.executable, "-c", script], env=plain, capture_output=True, check=True).stdout
+    assert made == make_noise(recipe).tobytes()
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -1,13 +1,17 @@
 """Each fast kernel against the plain definition of its noise."""
 
+import itertools
 import math
 
 import numpy as np
 import pytest
 from opensimplex import OpenSimplex
+from opensimplex.constants import GRADIENTS4, NORM_CONSTANT4, SQUISH_CONSTANT4, STRETCH_CONSTANT4
 
 from toolkit.textures import lattice
 from toolkit.textures.simplex import opensimplex, torus
+from toolkit.textures.torus import Circle, noise_on_torus
+from toolkit.workers import silent
 
 
 @pytest.mark.parametrize(
@@ -24,13 +28,34 @@ def test_opensimplex_is_within_half_a_level_of_the_librarys_noise4(size, cells, 
     ours, library = opensimplex(size, cells, seed)(slice(0, size[1])), OpenSimplex(seed)
 
     def on_circle(pixel, axis):
-        angle = math.tau * ((pixel + 0.5) / size[axis] + torus(cells, seed)[axis].phase)
+        angle = math.tau * ((pixel + 0.5) / size[axis] + torus(size, cells, seed)[axis].phase)
         return cells[axis] / math.tau * math.cos(angle), cells[axis] / math.tau * math.sin(angle)
 
     columns, rows = np.random.default_rng(0).integers(size, size=(600, 2)).T
     theirs = [library.noise4(*on_circle(x, 0), *on_circle(y, 1)) for x, y in zip(columns, rows, strict=True)]
     assert np.abs(ours[rows, columns] - theirs).max() * 255 / 2 < 0.5  # -1 to 1 spans 255 levels
     assert np.std(theirs) > 0.05
+
+
+@pytest.mark.parametrize(
+    ("cells", "samples"),
+    [((1, 2), (1, 1)), ((3, 7), (20, 16)), ((9, 14), (45, 14)), ((40, 25), (80, 51)), ((60, 44), (60, 44))],
+)
+def test_each_vertex_is_stamped_once_on_every_sample_in_its_reach(monkeypatch, cells, samples):
+    monkeypatch.setattr("toolkit.textures.torus.TILE", 7)
+    monkeypatch.setattr("toolkit.textures.torus.FEWEST", 1)
+    across, down = map(Circle, cells, samples, (0.3, 0.875))
+    permutation = OpenSimplex(3)._perm
+    points = np.concatenate(np.broadcast_arrays(across.points[:, None], down.points[:, :, None])).astype(float)
+    cell, expected = np.floor(points + STRETCH_CONSTANT4 * points.sum(0)).astype(int), 0
+    for step in itertools.product(range(-1, 3), repeat=4):
+        vertex, hashed = cell + np.reshape(step, (4, 1, 1)), 0
+        for coordinate in vertex:
+            hashed = permutation[(hashed + coordinate) % 256]
+        offset = points - vertex - SQUISH_CONSTANT4 * vertex.sum(0)
+        ramp = sum(GRADIENTS4[(hashed & 0xFC) + axis] * offset[axis] for axis in range(4))
+        expected += np.maximum(2 - (offset**2).sum(0), 0) ** 4 * ramp / NORM_CONSTANT4
+    assert np.abs(noise_on_torus(across, down, permutation, silent) - expected).max() < 5e-6
 
 
 def places(size, cells, key):

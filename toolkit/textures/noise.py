@@ -49,7 +49,7 @@ def make_noise(noise: Noise, progress: Progress = silent) -> Floats:
     summing = part(progress, 0, 0.5 if noise.warp else 1)
     set_up = 0.8 if noise.kind == "opensimplex" else 0  # most of its time goes on setting its octaves up
     field = np.empty(noise.size[::-1], np.float32)
-    fill_rows(field, noise_rows(noise, part(summing, 0, set_up)), part(summing, set_up, 1))
+    fill_rows(field, noise_rows(noise, part(summing, 0, set_up)), part(summing, set_up, 1), pixels=1 << 17)
     if noise.warp:
         field = _warp(field, noise, part(progress, 0.5, 1))
     _fit_range(field, noise.range)
