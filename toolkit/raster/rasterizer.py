@@ -90,7 +90,7 @@ def rasterize(
             a, b, c = planes.take(triangle, axis=1)
             return np.asarray(a * (x + 0.5) + b * (y + 0.5) + c)
 
-        triangle, x, y = _scan(edges, rows, width)
+        triangle, x, y = scan(edges, rows, width)
         depth, pixel = depth_at(triangle, x, y), y * width + x
         depth[~(np.abs(depth) <= 1 + 1e-9)] = np.inf  # a post-process quad lies exactly on the near plane
         if behind is not None:
@@ -146,7 +146,7 @@ def _set_up(clip: Floats, corners: Ints, size: tuple[int, int], cull: Cull) -> t
     return corners, area < 0, edges[:, :, keep] * np.sign(area), scales, rows[:, keep].astype(np.intp)
 
 
-def _scan(edges: Floats, rows: Ints, width: int) -> tuple[Ints, Ints, Ints]:
+def scan(edges: Floats, rows: Ints, width: int) -> tuple[Ints, Ints, Ints]:
     """The triangle, column and row of every pixel centre in a triangle. Top and left edges count as inside."""
     triangle, y = ranges(rows[0], rows[1] - rows[0])
     left, right = np.zeros(len(y)), np.full(len(y), float(width))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from toolkit.arrays import Bools, Floats, Ints
 from toolkit.errors import ShaderkitError
 from toolkit.mesh import Mesh, face_areas
-from toolkit.raster.rasterizer import SUBPIXELS, _scan
+from toolkit.raster.rasterizer import SUBPIXELS, scan
 from toolkit.workers import strips, thread_map
 
 TOLERANCE = 0.01  # the share of a surface whose UVs may be faulty; real models often have a few such slivers
@@ -109,7 +109,7 @@ class Layout:
         edges *= turn
         spans = np.ceil(np.stack([y.min(0), y.max(0)]) - 0.5).clip(0, rows.stop - rows.start) * np.abs(turn)
         with np.errstate(all="ignore"):  # a level edge crosses no row
-            return edges, *_scan(edges, spans.astype(np.intp), size)
+            return edges, *scan(edges, spans.astype(np.intp), size)
 
     def _overlap(self) -> float:
         """The share of the used texels that lie in more than one triangle."""
