@@ -124,9 +124,9 @@ def keep_lossless(folder):
 
 
 def launch(project, renderer, *arguments, timeout=900):
-    """Runs Godot under a virtual display, and gives all that it printed."""
-    if renderer == "godot3":
-        engine = [program("godot3"), "--video-driver", "GLES3"]
+    """Runs Godot under a virtual display, and gives all that it printed. Godot 3 is "godot3" on GLES3, or "gles2"."""
+    if driver := {"godot3": "GLES3", "gles2": "GLES2"}.get(renderer):
+        engine = [program("godot3"), "--video-driver", driver]
     else:
         engine = [program("godot4"), "--rendering-method", renderer]
     display = [] if "--headless" in arguments else [program("xvfb-run"), "-a"]
@@ -134,7 +134,7 @@ def launch(project, renderer, *arguments, timeout=900):
     with tempfile.TemporaryDirectory() as home:
         # Runs share no editor settings, but do share Godot's cache of its own shaders, which is most of its start-up.
         environment = {**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": str(PREFIX / "data")}
-        if renderer == "godot3":  # every export writes and removes the same two files in the cache, so runs would race
+        if driver:  # every export writes and removes the same two files in the cache, so runs would race
             environment |= {"XDG_CACHE_HOME": home, "MESA_SHADER_CACHE_DIR": str(PREFIX / "data")}
         # By default Mesa rounds filtered texels to 8 bits, where GPUs keep more, and a sharp edge magnifies that.
         environment.setdefault("GALLIVM_PERF", "no_aos_sampling")

@@ -177,7 +177,11 @@ def check(
     godot: Annotated[Literal[3, 4] | None, Help("Godot's version.", otherwise="the project's")] = None,
     renderers: Annotated[
         str | Iterable[str],
-        Help("Besides the project's. May be repeated.", "gl_compatibility|mobile|forward_plus", flags="--renderer"),
+        Help(
+            "Besides the project's. May be repeated.",
+            "gl_compatibility|mobile|forward_plus|gles2|gles3",
+            flags="--renderer",
+        ),
     ] = (),
     exclude: Annotated[str | Iterable[str], Help("Files or folders to leave out. May be repeated.", "PATTERN")] = (),
 ) -> list[Verdict]:

@@ -9,6 +9,7 @@ import yaml
 from tests.check.faults import FAULTS, GLOBALS, MAP, SHADER, USES, embedded, external, material, scene, write_case
 from toolkit import api
 from toolkit.check import scenes
+from toolkit.check.shaders import load_shader
 from toolkit.reports import findings
 from toolkit.targets.godot import paths
 
@@ -208,6 +209,39 @@ def test_the_renderers_are_the_projects_its_exports_and_those_asked_for(game, se
     assert [(each.code, each.line, each.hint.endswith(reason)) for each in found] == [("renderer", 6, True)] * (
         reason is not None
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "platform", "asked", "reason"),
+    [
+        ('="GLES2"', "Android", ["gles2", "mobile"], ""),
+        ('.pc="GLES2"', "", (), ""),
+        ('="GLES3"', "HTML5", ["gl_compatibility"], None),
+        ('="GLES3"', "", ["gles2"], " This is with --renderer gles2."),
+        ('.Android="GLES2"', "iOS", (), None),
+        ('.Android="GLES2"', "Android", (), " The project's Android export uses gles2."),
+        ('.web="GLES2"', "HTML5", (), " The project's HTML5 export uses gles2."),
+        ('.mobile="GLES2" .iOS="GLES3"', "iOS", (), None),
+        ('="GLES2" .pc="GLES3"', "Linux/X11", (), None),
+        ('="GLES2" .pc="GLES3"', "iOS", (), " The project's iOS export uses gles2."),
+    ],
+)
+def test_a_godot_3_game_has_renderers_of_its_own(game, settings, platform, asked, reason):
+    lines = "".join(f"quality/driver/driver_name{each}\n" for each in settings.split())
+    files = {
+        "project.godot": f"config_version=4\n[rendering]\n{lines}",
+        "export_presets.cfg": f'[preset.0]\nplatform="{platform}"',
+        "a.gdshader": "shader_type canvas_item;\nvoid fragment() { COLOR = textureGrad(TEXTURE, UV, UV, UV); }",
+        "b.gdshaderinc": "const float B = 1.0;",
+    }
+    found = [(each.code, each.line, each.hint) for each in game(files, renderers=asked)]
+    assert found == [("renderer", 2, f"Use textureLod().{reason}")] * (reason is not None)
+    assert list(load_shader(Path("a.gdshader")).functions) == ["fragment"]
+
+
+def test_gles2_is_not_applied_to_godot_4(game):
+    assert game({"a.gdshader": GATHER}, renderers="gles2") == []
+    assert api.check(renderers="gles2")[0].renderers == ("forward_plus",)
 
 
 def test_a_wrong_option_is_refused(shaderkit):

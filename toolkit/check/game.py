@@ -13,9 +13,27 @@ from toolkit.targets.godot.paths import GameFiles
 from toolkit.targets.godot.resources import Entry
 from toolkit.targets.godot.settings import global_entries, setting
 
-METHOD = "renderer/rendering_method"
-# The platforms that have a renderer of their own: the end of its setting's name, and its default.
-PLATFORMS = {"Web": ("web", "gl_compatibility"), "Android": ("mobile", "mobile"), "iOS": ("mobile", "mobile")}
+# By version of Godot: the setting that picks the renderer, and the renderer that each of its values stands for.
+METHOD = {3: "quality/driver/driver_name", 4: "renderer/rendering_method"}
+VALUES = {3: {"GLES2": "gles2", "GLES3": "gles3"}, 4: {name: name for name in RENDERERS}}
+# For the project itself and for each platform: the endings of that setting's name, strongest first, and a default.
+PLATFORMS: dict[int, dict[str, tuple[tuple[str, ...], str]]] = {
+    3: {
+        "": ((".pc", ""), "gles3"),
+        "HTML5": ((".HTML5", ".web", ""), "gles3"),
+        "Android": ((".Android", ".mobile", ""), "gles3"),
+        "iOS": ((".iOS", ".mobile", ""), "gles3"),
+        "Windows Desktop": ((".Windows", ".pc", ""), "gles3"),
+        "Mac OSX": ((".OSX", ".pc", ""), "gles3"),
+        "Linux/X11": ((".X11", ".pc", ""), "gles3"),
+    },
+    4: {
+        "": (("",), "forward_plus"),
+        "Web": ((".web",), "gl_compatibility"),
+        "Android": ((".mobile",), "mobile"),
+        "iOS": ((".mobile",), "mobile"),
+    },
+}
 ADDS_GLOBAL = re.compile(rb"(?:global_shader_parameter_add|GlobalShaderParameterAdd)\s*\(\s*(&?\\?[\"'])?")
 NO_PROJECT = "there is no project.godot above this file, so '{}' cannot be found."
 
@@ -53,7 +71,7 @@ class Game:
 
 
 class Games:
-    """Gives each file its game. `version` overrides a project's, and `renderers` join its own."""
+    """Gives each file its game. `version` overrides a project's, and `renderers` of that version join its own."""
 
     def __init__(self, version: int | None = None, renderers: Sequence[str] = ()) -> None:
         self.version, self.renderers = version, renderers
@@ -66,7 +84,7 @@ class Games:
         if key not in self._games:
             config = setting(folder, "", "config_version")
             version = self.version or (3 if (config in (3, 4) if config else is_old) else 4)
-            renderers = _renderers(folder, self.renderers) if version == 4 else {"forward_plus": ""}
+            renderers = _renderers(folder, version, self.renderers)
             self._games[key] = Game(GameFiles(folder), bool(root), version, renderers)
         return self._games[key]
 
@@ -79,16 +97,15 @@ def _quoted(scripts: Sequence[bytes]) -> set[str]:
     return {name.decode() for text in scripts for name in re.findall(rb"[\"'](\w+)\\?[\"']", text)}
 
 
-def _renderers(root: Path, asked: Sequence[str]) -> dict[str, str]:
+def _renderers(root: Path, version: int, asked: Sequence[str]) -> dict[str, str]:
     """The project's own, those of the platforms that it has an export preset for, and those asked for."""
-
-    def chosen(key: str, default: str) -> str:
-        return name if (name := str(setting(root, "rendering", key))) in RENDERERS else default
-
-    found = {chosen(METHOD, "forward_plus"): ""}
+    found: dict[str, str] = {}
+    known = VALUES[version]
     presets = read_bytes(file) if (file := root / "export_presets.cfg").is_file() else b""
-    for platform, (feature, default) in PLATFORMS.items():
-        if re.search(rf'(?m)^platform\s*=\s*"{platform}"'.encode(), presets):
-            name = chosen(f"{METHOD}.{feature}", default)
-            found.setdefault(name, f"The project's {platform} export uses {name}.")
-    return found | {name: f"This is with --renderer {name}." for name in asked if name not in found}
+    for platform, (ends, default) in PLATFORMS[version].items():
+        if not platform or re.search(rf'(?m)^platform\s*=\s*"{platform}"'.encode(), presets):
+            values = (str(setting(root, "rendering", METHOD[version] + end)) for end in ends)
+            name = next((known[value] for value in values if value in known), default)
+            found.setdefault(name, platform and f"The project's {platform} export uses {name}.")
+    added = (name for name in asked if name in known.values() and name not in found)
+    return found | {name: f"This is with --renderer {name}." for name in added}

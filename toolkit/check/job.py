@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from toolkit.check.game import Games
+from toolkit.check.game import VALUES, Games
 from toolkit.check.includes import check_alone
 from toolkit.check.materials import NEEDED, locate_part, missing_parts, stale_values
 from toolkit.check.scenes import MAIN, SceneFile, read_scene
 from toolkit.check.shaders import INCLUDE_SUFFIX, SHADER_SUFFIXES, Compiled, compile_shader, is_unity, read_shader
 from toolkit.errors import Problem, ShaderkitError, Status, Verdict, unknown
-from toolkit.language.godot import RENDERERS
 from toolkit.paths import as_on_disk
 from toolkit.targets.godot.paths import TEXT_RESOURCES, visible_files
 from toolkit.targets.godot.resources import Reference
@@ -34,8 +33,9 @@ def check(
     """A verdict on each named file, on each under a folder that has a shader or a material, and on their shaders."""
     if godot not in (None, 3, 4):
         raise ShaderkitError(f"godot must be 3 or 4, not {godot!r}.")
-    if wrong := [name for name in renderers if name not in RENDERERS]:
-        raise unknown("renderer", wrong[0], RENDERERS)
+    known = [*VALUES[4].values(), *VALUES[3].values()]
+    if wrong := [name for name in renderers if name not in known]:
+        raise unknown("renderer", wrong[0], known)
     checking = Checking(Games(godot, renderers), [_pattern(typed) for typed in exclude])
     found = {given: checking.files(given) for given in map(as_on_disk, paths or [Path()])}
     named = {given for given in found if not given.is_dir()}
@@ -92,8 +92,8 @@ class Checking:
         start, game, notes = time.perf_counter(), self.games.of(file), []
         found: list[Problem] = []
         try:
-            if _is_include(file):
-                notes.append(check_alone(file, game))
+            if _is_include(file):  # which only Godot 4 has
+                notes.append(check_alone(file, game if game.version == 4 else Games(4).of(file)))
             elif file.suffix.lower() not in TEXT_RESOURCES:
                 found += self._shader(file).problems
             elif (scene := read_scene(file, always=named)).undeclared or scene.typed(NEEDED) or named:
@@ -106,7 +106,7 @@ class Checking:
             file,
             tuple(problem for problem in dict.fromkeys(found) if problem.status != Status.PASSED),
             game.version,
-            tuple(game.renderers) if game.version == 4 else (),
+            tuple(game.renderers),
             tuple(filter(None, notes)),
             time.perf_counter() - start,
             warnings=tuple(problem for problem in found if problem.status == Status.PASSED),
