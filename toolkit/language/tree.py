@@ -244,6 +244,7 @@ class Program:
     shader_type: str = ""  # Godot's
     render_modes: list[str] = field(default_factory=list)
     stencil_modes: list[str] = field(default_factory=list)
+    mode_spans: dict[str, Span] = field(default_factory=dict)  # where the shader's type and each of its modes stand
     uniforms: dict[str, Uniform] = field(default_factory=dict)  # in HLSL, every global that is not static
     varyings: dict[str, Variable] = field(default_factory=dict)
     flat: set[str] = field(default_factory=set)  # the varyings that are not interpolated

@@ -44,6 +44,7 @@ class GodotParser(StatementParser):
             raise self.unexpected("a type of shader", mend)
         self.checker = GodotChecker(version, types[self.take().text], renderer)
         self.program = self.checker.program
+        self.program.mode_spans[self.program.shader_type] = self.previous.span
         self.expect(";")
 
     def parse(self) -> Program:
@@ -92,6 +93,7 @@ class GodotParser(StatementParser):
             if other == name or (self.version == 4 and groups.get(other, other) == groups.get(name)):
                 raise ShaderError(token.span, f"this shader already has {other}.", "Keep one of the two.")
         chosen.append(name)
+        self.program.mode_spans[name] = token.span
 
     def whole_number(self, below: int) -> int:
         if self.token.kind == "number":
