@@ -4,16 +4,27 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from toolkit.language import tree
-from toolkit.language.constants import fold
-from toolkit.language.flow import nodes_of
-from toolkit.language.source import ShaderError, Source, Span
-from toolkit.language.tree import Function, Program
-from toolkit.language.types import Array, Opaque, element_of
+from toolkit.language import nodes, tree
+from toolkit.language.godot import capacity, compatibility
+from toolkit.language.godot.compiled import SCREEN_HINTS, Code, Fault, compiled, screen_hint
+from toolkit.language.godot.functions import TYPES
+from toolkit.language.source import ShaderError, Span
+from toolkit.language.tree import Program, Variable
+from toolkit.language.types import SAMPLER2D
 
 NAMES = {"gl_compatibility": "Compatibility", "mobile": "Mobile", "forward_plus": "Forward+"}
-_STAGES = ("vertex", "fragment", "light", "start", "process", "sky", "fog")
-_SCREEN_HINTS = {"hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"}
+_INFINITE = 2.0**128 - 2.0**103  # the least number that rounds to infinity in 32 bits
+_ONLY_FORWARD_PLUS = {"SSS_STRENGTH": "subsurface scattering", "SSS_TRANSMITTANCE_DEPTH": "transmittance"}
+# The functions that Godot's Vulkan compiler does not work out in a constant.
+_NOT_FOLDED = re.compile(r"a?(sin|cos|tan)h|\w+BitsTo\w+|transpose|inverse|determinant|fma|\w*pack\w+|bit\w+|find\w+")
+# The built-in variables of a spatial shader that add a #define when they are first mentioned.
+_DEFINING = re.compile(
+    r"(BI)?NORMAL|TANGENT|UV2?|COLOR|POSITION|MODEL_MATRIX|SCREEN_UV|LIGHT_VERTEX|BACKLIGHT|FOG|(IR)?RADIANCE"
+    r"|(RIM|CLEARCOAT|ANISOTROPY|AO|(BENT_)?NORMAL_MAP|ALPHA_|BONE_|POINT_|CUSTOM)\w*"
+    r"|INSTANCE_CUSTOM|Z_CLIP_SCALE|SSS_STRENGTH|SSS_TRANSMITTANCE_DEPTH"
+)
+_GUARD = "Put it inside '#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS'."
+_MOVE_IT = "Write out its value, or move the const into a function."
 
 
 @dataclass(frozen=True)
@@ -23,40 +34,141 @@ class Refusal:
 
 
 def refusals(program: Program, renderer: str) -> list[Refusal]:
-    """For a program that was checked for that renderer."""
+    """For a program that was checked for that renderer. Each cause is given once, at its first place."""
     if program.dialect != "godot4":
         return []
+    first: dict[str, Fault] = {}
+    for fault in sorted(_faults(program, renderer), key=lambda fault: (fault.span.file, fault.span.start)):
+        first.setdefault(fault.cause, fault)
     return [
         Refusal(ShaderError(span, f"the {NAMES[renderer]} renderer {cause}.", hint), fatal)
-        for span, cause, hint, fatal in dict.fromkeys(_findings(program, renderer == "gl_compatibility"))
+        for span, cause, hint, fatal in first.values()
     ]
 
 
-def _findings(program: Program, opengl: bool) -> Iterator[tuple[Span, str, str, bool]]:
-    blends = "ALPHA" in program.used or program.used_hints & _SCREEN_HINTS
-    late = re.search("blend_[^m]|blend_mul|depth_draw_never|depth_test_[di][in]", " ".join(program.render_modes))
-    if {"read", "a reference value"} <= set(program.stencil_modes) and not blends and not late:
-        span = next((each.span for each in program.functions.values()), Span(Source("", ""), 0, 0))
-        yield span, "cannot read the stencil in an opaque material", "Write to ALPHA.", True
+def _faults(program: Program, renderer: str) -> Iterator[Fault]:
+    opengl = renderer == "gl_compatibility"
+    if program.shader_type == "fog" and renderer != "forward_plus":
+        yield Fault(program.mode_spans["fog"], "draws no fog volumes", "Only Forward+ has them.", fatal=False)
+        return
+    parts = compiled(program, opengl)
+    interpolated = set(program.varyings.values()) - _written_in_fragment(parts)
+    if {"read", "a reference value"} <= set(program.stencil_modes) and _is_opaque(program, opengl):
+        hint = "Write to ALPHA with no scissor or hash, or add the render mode depth_draw_never."
+        yield Fault(program.mode_spans["read"], "cannot read the stencil in an opaque material", hint)
+    for error in program.miscompiled:
+        yield Fault(error.span, f"is given other code than this: {error.cause.rstrip('.')}", error.hint, fatal=False)
+    if renderer == "mobile" and program.shader_type == "spatial":
+        yield from _mobile_faults(program, parts)
+    yield from capacity.uniform_faults(program, opengl)
+    for code in parts:
+        yield from _value_faults(program.shader_type, code, renderer)
+        yield from _texture_faults(program, code, opengl)
+        yield from _index_faults(code, interpolated)
+        if not opengl:
+            yield from _vulkan_faults(program, code)
     if opengl:
-        for uniform in program.uniforms.values():
-            if element_of(uniform.variable.type) == Opaque("samplerCubeArray"):
-                yield uniform.variable.span, "has no samplerCubeArray", "Use several samplerCube uniforms.", True
-    for stage in _STAGES:
-        functions: list[Function] = [program.functions[stage]] if stage in program.functions else []
-        for function in functions:
-            for node in nodes_of(function.body):
-                match node:
-                    case tree.Call(function=callee) if callee not in functions:
-                        functions.append(callee)
-                    case tree.Builtin(name="textureGather") if opengl:
-                        yield node.span, "has no textureGather()", "Read the four texels with texelFetch().", True
-                    case tree.Builtin(name=name) if opengl and "sdf" in name and function.name != stage:
-                        yield node.span, f"has no {name}() in a helper", "Call it in fragment().", True
-                    case tree.Builtin(name="texture", arguments=(_, _, bias)) if opengl and stage == "vertex":
-                        yield bias.span, "takes no bias in vertex()", "Use textureLod().", True
-                    case tree.Index(base=tree.Name(type=Array(element=Opaque()))) if opengl and not fold(node.index):
-                        yield node.index.span, "needs a constant to pick a sampler", "Use a sampler2DArray.", True
-                    case tree.Name(variable=tree.Variable(name=name, storage="uniform")) if opengl:
-                        if stage == "vertex" and program.uniforms[name].hints.keys() & _SCREEN_HINTS:
-                            yield node.span, f"cannot read '{name}' in vertex()", "Read it in fragment().", True
+        yield from compatibility.faults(program, parts)
+        yield from capacity.sampler_faults(program, parts)
+        yield from capacity.varying_faults(program, interpolated)
+
+
+def _is_opaque(program: Program, opengl: bool) -> bool:
+    modes, used = set(program.render_modes), program.used
+    clips = used & {"ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE"}
+    smooths = not opengl and used & {"ALPHA_ANTIALIASING_EDGE", "ALPHA_TEXTURE_COORDINATE"}
+    blends = modes & {"blend_add", "blend_sub", "blend_mul"} or (not opengl and "blend_premul_alpha" in modes)
+    return not (
+        ("ALPHA" in used and (smooths or not clips))
+        or (blends and not modes & {"alpha_to_coverage", "alpha_to_coverage_and_one"})
+        or modes & {"depth_draw_never", "depth_test_disabled", "depth_test_inverted"}
+        or program.used_hints & SCREEN_HINTS
+    )
+
+
+def _value_faults(shader_type: str, code: Code, renderer: str) -> Iterator[Fault]:
+    for literal in code.each(tree.Literal):
+        if abs(literal.value) >= _INFINITE:
+            yield Fault(literal.span, "has no float this large", "Write 3.4e38, or less.")
+    if not code.stage and shader_type != "sky":  # the constants go into the vertex shader too, but for a sky's
+        for call in code.each(tree.Builtin):
+            if call.name.startswith(("dFd", "fwidth")):
+                yield Fault(call.span, f"does not take {call.name}() in a global const", "A constant's slope is 0.0.")
+    if renderer != "forward_plus":
+        for name in code.names("builtin"):
+            if effect := _ONLY_FORWARD_PLUS.get(name.variable.name):
+                yield Fault(name.span, f"draws no {effect}", _GUARD, fatal=False)
+
+
+def _texture_faults(program: Program, code: Code, opengl: bool) -> Iterator[Fault]:
+    shader_type = program.shader_type
+    for name in code.names("uniform"):
+        if hint := screen_hint(program, name):
+            if shader_type not in ("canvas_item", "spatial"):
+                yield Fault(name.span, f"has no {hint} in a {shader_type} shader", "Use a ViewportTexture.")
+            elif name.type != SAMPLER2D and (opengl or shader_type == "canvas_item"):
+                yield Fault(name.variable.span, f"has {hint} only as a sampler2D", "Change the type.")
+    if code.stage in ("vertex", "start", "process", "fog"):
+        for call in code.each(tree.Builtin):
+            if call.name in ("texture", "textureProj") and len(call.arguments) == 3:
+                # Particles and fog run as compute shaders in Vulkan, where the driver decides.
+                cause = f"takes no bias in {code.stage}()" + " on some GPUs" * (not opengl and code.stage != "vertex")
+                hint = f"Use {call.name}Lod(), or leave the bias out."
+                yield Fault(call.arguments[2].span, cause, hint, opengl or code.stage == "vertex")
+            elif call.name == "textureQueryLod" and code.stage == "vertex":
+                yield Fault(call.span, "has no textureQueryLod() in vertex()", "Move it to fragment().")
+
+
+def _vulkan_faults(program: Program, code: Code) -> Iterator[Fault]:
+    sizes = []
+    for call in code.each(tree.Builtin):
+        name, first = call.name, call.arguments[0]
+        if name.startswith("textureProj") and program.shader_type == "spatial" and screen_hint(program, first):
+            hint = "Divide the coordinates yourself, and call texture()."
+            yield Fault(call.span, f"has no {name}() for {screen_hint(program, first)}", hint)
+        elif name == "textureGrad" and isinstance(first, tree.Name) and first.variable.name == "RADIANCE":
+            yield Fault(call.span, "has no textureGrad() for RADIANCE", "Use textureLod().")
+        elif name == "textureSize" and first.type == TYPES["samplerCubeArray"]:
+            sizes.append(call)
+        elif not code.stage and _NOT_FOLDED.fullmatch(name):
+            yield Fault(call.span, f"does not take {name}() in a global const", _MOVE_IT)
+    for product in [] if code.stage else code.each(tree.Binary):
+        if product.operator == "*" and nodes.numeric(product.left).is_matrix and product.right.type == product.type:
+            yield Fault(product.span, "does not take matrixCompMult() in a global const", _MOVE_IT)
+    for size in code.unconverted(dict.fromkeys(sizes)):
+        yield Fault(size.span, "makes this an ivec3, where Godot's language has an ivec2", "Add .xy to it.")
+
+
+def _mobile_faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
+    if program.used.isdisjoint(("PREMUL_ALPHA_FACTOR", "SSS_TRANSMITTANCE_DEPTH")):
+        return
+    first: dict[str, Span] = {}
+    for name in sorted((name for code in parts for name in code.names("builtin")), key=lambda name: name.span.start):
+        first.setdefault(name.variable.name, name.span)
+    if first.keys() >= _ONLY_FORWARD_PLUS.keys() and {"unshaded", "vertex_lighting"}.isdisjoint(program.render_modes):
+        cause = "cannot have both SSS_STRENGTH and SSS_TRANSMITTANCE_DEPTH"
+        yield Fault(first["SSS_TRANSMITTANCE_DEPTH"], cause, _GUARD)
+    # Godot leaves the line end off this one's #define, so the next #define runs into it.
+    if factor := first.get("PREMUL_ALPHA_FACTOR"):
+        for word, span in first.items():
+            if span.source is factor.source and span.start > factor.start and _DEFINING.fullmatch(word):
+                cause = f"cannot have the first {word} after PREMUL_ALPHA_FACTOR"
+                yield Fault(span, cause, f"Set PREMUL_ALPHA_FACTOR later in the file, or mention {word} earlier.")
+                return
+
+
+def _written_in_fragment(parts: list[Code]) -> set[Variable]:
+    targets = (node.target for code in parts if code.stage == "fragment" for node in code.each(tree.Assign))
+    return {name.variable for target in targets if isinstance(name := nodes.path(target)[-1], tree.Name)}
+
+
+def _index_faults(code: Code, interpolated: set[Variable]) -> Iterator[Fault]:
+    """Outside vertex() itself, Godot takes any varying to the left of an = for one that fragment() writes."""
+    if not interpolated or (code.stage == "vertex" and not code.is_helper):
+        return
+    for node in code.each(tree.Assign):
+        if not node.yields_old and not node.span.text.startswith(("++", "--")):
+            for part in nodes.walk(node.target):
+                if isinstance(part, tree.Name) and part.variable in interpolated:
+                    cause = "cannot have a varying in the index of what is assigned to"
+                    yield Fault(part.span, cause, "Copy it to a local variable first.")
