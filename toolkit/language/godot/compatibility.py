@@ -32,8 +32,6 @@ _NO_PRECISION = re.compile(r"(?:\buniform|\bin|\bconst|[(,])\s*[iu]sampler\w+\s*
 def faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
     for uniform in program.uniforms.values():
         yield from _sampler_faults(uniform.variable)
-        if uniform.variable.name in program.structs and uniform.scope != "instance":
-            yield Fault(uniform.variable.span, "needs a uniform and a struct to differ in name", "Rename one of them.")
     if "particle_trails" in program.render_modes:
         yield Fault(program.mode_spans["particle_trails"], "draws no particle trails", GUARD, fatal=False)
     for code in parts:
@@ -104,7 +102,9 @@ def _constant_faults(value: Expression) -> Iterator[Fault]:
     for node in nodes.walk(value):
         # Godot replaces these with functions of its own: those for 2x16 everywhere but on the web and on ANGLE.
         if isinstance(node, tree.Builtin) and node.name.startswith(_PACKING):
-            yield Fault(node.span, f"does not take {node.name}() in a const", hint, node.name.endswith("4x8"))
+            everywhere = node.name.endswith("4x8")
+            cause = f"does not take {node.name}() in a const" + ("" if everywhere else " on most platforms")
+            yield Fault(node.span, cause, hint, everywhere)
 
 
 def _varies(value: Expression) -> Expression | None:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from toolkit.language import nodes, tree
 from toolkit.language.godot import capacity, compatibility
 from toolkit.language.godot.compiled import SCREEN_HINTS, Code, Fault, compiled, screen_hint
 from toolkit.language.godot.functions import TYPES
+from toolkit.language.godot.usage import kind_of
 from toolkit.language.source import ShaderError, Span
 from toolkit.language.tree import Program, Variable
 from toolkit.language.types import SAMPLER2D
@@ -56,6 +58,7 @@ def _faults(program: Program, renderer: str) -> Iterator[Fault]:
     if {"read", "a reference value"} <= set(program.stencil_modes) and _is_opaque(program, opengl):
         hint = "Write to ALPHA with no scissor or hash, or add the render mode depth_draw_never."
         yield Fault(program.mode_spans["read"], "cannot read the stencil in an opaque material", hint)
+    yield from _name_faults(program, interpolated, opengl)
     for error in program.miscompiled:
         yield Fault(error.span, f"is given other code than this: {error.cause.rstrip('.')}", error.hint, fatal=False)
     if renderer == "mobile" and program.shader_type == "spatial":
@@ -84,6 +87,14 @@ def _is_opaque(program: Program, opengl: bool) -> bool:
         or modes & {"depth_draw_never", "depth_test_disabled", "depth_test_inverted"}
         or program.used_hints & SCREEN_HINTS
     )
+
+
+def _name_faults(program: Program, interpolated: set[Variable], opengl: bool) -> Iterator[Fault]:
+    """In the GLSL, structs share a scope with varyings and samplers, and in OpenGL with other uniforms too."""
+    uniforms = (uniform.variable for uniform in program.uniforms.values() if uniform.scope != "instance")
+    for variable in [*interpolated, *uniforms] if program.structs else []:
+        if variable.name in program.structs and (opengl or variable in interpolated or not kind_of(variable.type)):
+            yield Fault(variable.span, f"cannot give '{variable.name}' a struct's name", "Rename one of the two.")
 
 
 def _value_faults(shader_type: str, code: Code, renderer: str) -> Iterator[Fault]:
@@ -142,16 +153,20 @@ def _vulkan_faults(program: Program, code: Code) -> Iterator[Fault]:
 def _mobile_faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
     if program.used.isdisjoint(("PREMUL_ALPHA_FACTOR", "SSS_TRANSMITTANCE_DEPTH")):
         return
-    first: dict[str, Span] = {}
-    for name in sorted((name for code in parts for name in code.names("builtin")), key=lambda name: name.span.start):
-        first.setdefault(name.variable.name, name.span)
+    stages = {code.stage: code for code in parts if not code.is_helper}
+    first: dict[str, Span] = {}  # in the order of the text
+    for stage in filter(stages.__contains__, program.functions):
+        for name in sorted(stages[stage].names("builtin"), key=lambda name: name.span.start):
+            first.setdefault(name.variable.name, name.span)
     if first.keys() >= _ONLY_FORWARD_PLUS.keys() and {"unshaded", "vertex_lighting"}.isdisjoint(program.render_modes):
         cause = "cannot have both SSS_STRENGTH and SSS_TRANSMITTANCE_DEPTH"
         yield Fault(first["SSS_TRANSMITTANCE_DEPTH"], cause, _GUARD)
-    # Godot leaves the line end off this one's #define, so the next #define runs into it.
+    # Godot leaves the line end off this one's #define, so the next #define runs into it. Within one statement, their
+    # order is up to the compiler that built Godot.
     if factor := first.get("PREMUL_ALPHA_FACTOR"):
-        for word, span in first.items():
-            if span.source is factor.source and span.start > factor.start and _DEFINING.fullmatch(word):
+        statement = range(factor.start, factor.source.text.find(";", factor.start))
+        for word, span in dropwhile(lambda item: item[1] != factor, first.items()):
+            if _DEFINING.fullmatch(word) and span.start not in statement:
                 cause = f"cannot have the first {word} after PREMUL_ALPHA_FACTOR"
                 yield Fault(span, cause, f"Set PREMUL_ALPHA_FACTOR later in the file, or mention {word} earlier.")
                 return
