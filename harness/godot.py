@@ -28,7 +28,10 @@ RENDERERS = (*GODOT4, "godot3")
 TINY_WINDOW = ("--resolution", "64x64")  # it is drawn with every frame, even where only a viewport is looked at
 HERE = Path(__file__).parent
 ERROR = re.compile(r"^.*\bERROR\b.*$", re.MULTILINE)
+# On a busy machine, an import on several threads can crash the editor.
 SETTINGS = """config_version={version}
+[editor]
+import/use_multiple_threads=false
 [debug]
 file_logging/enable_file_logging.pc=false
 [logging]

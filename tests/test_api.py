@@ -119,9 +119,10 @@ def test_check_and_render():
     assert [(one.file.name, one.line) for one in wrong.problems] == [("wrong.gdshader", 4)]
     picture = api.render("good.gdshader", output="red.png", size=2, settings={"red": 1})
     assert read_image(picture)[0, 0].tolist() == [1, 0, 0, 1]
-    for arguments in ({}, {"godot": 5}):
+    assert api.check() == [good, wrong]
+    for arguments in ({"renderers": "vulkan"}, {"godot": 5}):
         with pytest.raises(api.ShaderkitError):
-            api.check(*["good.gdshader"] * len(arguments), **arguments)
+            api.check("good.gdshader", **arguments)
 
 
 def test_the_daily_loop():

@@ -11,7 +11,6 @@ from toolkit import api
 
 pytestmark = pytest.mark.engine
 
-ONE_THREAD = "[editor]\nimport/use_multiple_threads=false\n"  # on a busy machine, importing many images can crash it
 GODOT3 = """[gd_scene load_steps=3 format=2]
 [ext_resource path="res://{file}" type="Shader" id=1]
 [sub_resource type="Shader" id=1]
@@ -40,7 +39,7 @@ func _init():
 @pytest.fixture(scope="module")
 def loaded(tmp_path_factory):
     """For each case, with its fault and then mended: its folder, and what Godot printed."""
-    project = make_project(tmp_path_factory.mktemp("game"), "gl_compatibility", RENDERING + GLOBALS + ONE_THREAD)
+    project = make_project(tmp_path_factory.mktemp("game"), "gl_compatibility", RENDERING + GLOBALS)
     mains = {(name, mended): write_case(project, name, mended)[0] for name in FAULTS for mended in (False, True)}
     paths = [f"res://{main.relative_to(project).as_posix()}" for main in mains.values()]
     (project / "cases.json").write_text(json.dumps(paths))

@@ -10,7 +10,6 @@ from toolkit.errors import Problem, ShaderkitError, Status
 from toolkit.files.text import MAX_BYTES, read_bytes
 from toolkit.language.godot import check_godot
 from toolkit.language.godot.functions import TYPE_NAMES
-from toolkit.language.godot.gles2 import gles2_refusals
 from toolkit.language.godot.renderers import refusals
 from toolkit.language.source import ShaderError, Source, suggest
 from toolkit.language.tree import Program
@@ -50,7 +49,7 @@ def compile_shader(source: Source, game: Game) -> Compiled:
             continue
         for wrong in _wrong_globals(program, game):
             problems.setdefault(replace(wrong, code="global"), reason)
-        for refusal in gles2_refusals(program, source) if renderer == "gles2" else refusals(program, renderer):
+        for refusal in refusals(program, renderer):
             status = Status.FAILED if refusal.fatal else Status.PASSED
             problems.setdefault(replace(refusal.error.problem(file), code="renderer", status=status), reason)
     scopes = {name: uniform.scope for program in programs for name, uniform in program.uniforms.items()}

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
 
 from toolkit.language import nodes, tree
 from toolkit.language.flow import Runnable, nodes_of
-from toolkit.language.godot.renderers import Refusal
+from toolkit.language.godot.compiled import Fault, compiled
 from toolkit.language.lexer import tokenize
-from toolkit.language.source import ShaderError, Source, Span
 from toolkit.language.tree import Program, Variable
 from toolkit.language.types import Array
 
@@ -33,36 +32,19 @@ _EQUALS = re.compile(r"\s*[-+*/]?=")  # and not ++, -- or %=
 _BY_ELEMENT = "Assign each element in a statement of its own."
 
 
-class _Fault(NamedTuple):
-    span: Span
-    cause: str  # follows "the GLES2 renderer"
-    hint: str
-    fatal: bool = True
-
-
-def gles2_refusals(program: Program, source: Source) -> list[Refusal]:
-    """Each cause is given once, at its first place."""
-    first: dict[str, _Fault] = {}
-    for fault in sorted(_faults(program, source), key=lambda fault: fault.span.start):
-        first.setdefault(fault.cause, fault)
-    return [
-        Refusal(ShaderError(span, f"the GLES2 renderer {cause}.", hint), fatal)
-        for span, cause, hint, fatal in first.values()
-    ]
-
-
-def _faults(program: Program, source: Source) -> Iterator[_Fault]:
-    words = [token for token in tokenize(source, plain_spaces=False) if token.kind == "name"]
+def faults(program: Program) -> Iterator[Fault]:
+    start = program.mode_spans[program.shader_type]
+    words = [token for token in tokenize(start.source, plain_spaces=False) if token.kind == "name"]
     if program.shader_type == "particles":  # it does not even compile them
-        yield _Fault(words[1].span, "draws no GPU particles", "Use CPUParticles or CPUParticles2D.", fatal=False)
+        yield Fault(start, "draws no GPU particles", "Use CPUParticles or CPUParticles2D.", fatal=False)
         return
     for _, word, span in words:
         if _TYPES.fullmatch(word):
-            yield _Fault(span, f"has no {word}", "Use a sampler2D." if "sampler" in word else "Use ints or floats.")
+            yield Fault(span, f"has no {word}", "Use a sampler2D." if "sampler" in word else "Use ints or floats.")
         elif word == "switch":
-            yield _Fault(span, "has no switch", "Use if and else.")
+            yield Fault(span, "has no switch", "Use if and else.")
         elif word == "flat":
-            yield _Fault(span, "ignores 'flat'", "Give a triangle's three vertices the same value.", fatal=False)
+            yield Fault(span, "ignores 'flat'", "Give a triangle's three vertices the same value.", fatal=False)
     for node in nodes_of((*program.globals, *(function.body for function in program.functions.values()))):
         yield from _compiler_faults(node)
     in_vertex: set[Variable] = set()
@@ -73,57 +55,51 @@ def _faults(program: Program, source: Source) -> Iterator[_Fault]:
                 in_vertex.add(node.variable)
             elif node.variable not in in_vertex:
                 cause = f"needs vertex() to write the varying '{node.variable.name}', on some GPUs"
-                yield _Fault(node.span, cause, "Write it there, or make it a local variable.", fatal=False)
+                yield Fault(node.span, cause, "Write it there, or make it a local variable.", fatal=False)
         elif isinstance(node, tree.Name) and node.variable.storage == "builtin":
             if node.variable.name in _IGNORED:
-                yield _Fault(node.span, *_IGNORED[node.variable.name], fatal=False)
+                yield Fault(node.span, *_IGNORED[node.variable.name], fatal=False)
             elif (node.variable.name, function) == ("MODULATE", "light"):
-                yield _Fault(node.span, "has no MODULATE in light()", "Pass the colour in a uniform.")
+                yield Fault(node.span, "has no MODULATE in light()", "Pass the colour in a uniform.")
 
 
-def _compiler_faults(node: Runnable) -> Iterator[_Fault]:
+def _compiler_faults(node: Runnable) -> Iterator[Fault]:
     """Godot's own compiler reads every function, called or not."""
     match node:
         case tree.Builtin(name=name) if name in _FUNCTIONS:
-            yield _Fault(node.span, f"has no {name}()", _FUNCTIONS[name])
+            yield Fault(node.span, f"has no {name}()", _FUNCTIONS[name])
         case tree.Declare(variable=Variable(type=Array(), constant=True)):
-            yield _Fault(node.span, "has no const arrays", f"Use a local array. {_BY_ELEMENT}")
+            yield Fault(node.span, "has no const arrays", f"Use a local array. {_BY_ELEMENT}")
         case tree.Declare(variable=Variable(type=Array()), value=tree.Expression()):
-            yield _Fault(node.span, "cannot initialise an array", _BY_ELEMENT)
+            yield Fault(node.span, "cannot initialise an array", _BY_ELEMENT)
         case tree.Literal() if re.search(r"\.\s*length\s*\(", node.span.text):
-            yield _Fault(node.span, "has no length() of an array", "Write the number.")
+            yield Fault(node.span, "has no length() of an array", "Write the number.")
 
 
-def _driver_faults(stage: str, function: str, node: Runnable) -> Iterator[_Fault]:
+def _driver_faults(stage: str, function: str, node: tree.Node) -> Iterator[Fault]:
     """What Godot turns into GLSL that version 1.20 and ES 1.00 do not have, or into none."""
     match node:
         case tree.Binary(operator="&" | "|" | "^" | "<<" | ">>") | tree.Unary(operator="~"):
-            yield _Fault(node.span, "has no bit operators", "Use *, / and % with powers of two.")
+            yield Fault(node.span, "has no bit operators", "Use *, / and % with powers of two.")
         case tree.Binary(operator="%") if not nodes.numeric(node).is_scalar:
-            yield _Fault(node.span, "has no % for vectors", "Work out each component on its own.")
+            yield Fault(node.span, "has no % for vectors", "Work out each component on its own.")
         case tree.Builtin(name="texture", arguments=(_, _, bias)) if stage == "vertex":
-            yield _Fault(bias.span, "takes no bias in vertex()", "Use textureLod().")
+            yield Fault(bias.span, "takes no bias in vertex()", "Use textureLod().")
         case tree.Assign(type=Array()):
-            yield _Fault(node.span, "ignores an assignment to a whole array", _BY_ELEMENT, fatal=False)
+            yield Fault(node.span, "ignores an assignment to a whole array", _BY_ELEMENT, fatal=False)
         case tree.Assign(target=target) if function != "vertex" and _EQUALS.match(
             node.span.source.text, target.span.end
         ):
             # Godot takes any varying to the left of the = for one that fragment() writes, and never declares those.
             for part in nodes.walk(target):
                 if isinstance(part, tree.Name) and part.variable.storage == "varying":
-                    yield _Fault(part.span, "can have a varying left of = only in vertex()", "Use a local variable.")
+                    yield Fault(part.span, "can have a varying left of = only in vertex()", "Use a local variable.")
 
 
-def _compiled(program: Program) -> Iterator[tuple[str, str, Runnable]]:
-    """Each node that reaches the graphics driver, with its stage and its function. Those of vertex() come first."""
-    yield from (("", "", node) for node in nodes_of(tuple(program.globals)))
-    unshaded = program.shader_type == "spatial" and "unshaded" in program.render_modes
-    is_lit = program.used & _LIGHT_OUTPUTS[program.shader_type] and not unshaded
-    for stage in ("vertex", "fragment", "light"):
-        functions = [program.functions[stage]] if stage in program.functions else []
-        for function in functions:
-            for node in nodes_of(function.body):
-                if isinstance(node, tree.Call) and node.function not in functions:
-                    functions.append(node.function)
-                if is_lit or function.name != "light":  # Godot leaves its body out, though not its helpers
-                    yield stage, function.name, node
+def _compiled(program: Program) -> Iterator[tuple[str, str, tree.Node]]:
+    """Each node that reaches the graphics driver, with its stage, and that again unless it is in a helper."""
+    is_lit = program.used & _LIGHT_OUTPUTS[program.shader_type]
+    for code in sorted(compiled(program, opengl=False), key=lambda code: code.stage != "vertex"):
+        function = "" if code.is_helper else code.stage
+        if is_lit or function != "light":  # Godot leaves its body out, though not its helpers
+            yield from ((code.stage, function, node) for node in chain(*code.by_class.values()))

@@ -1,4 +1,4 @@
-"""What one of Godot 4's renderers refuses or warns of in a shader that Godot's parser has accepted."""
+"""What one of Godot's renderers refuses or warns of in a shader that Godot's parser has accepted."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from toolkit.language import nodes, tree
-from toolkit.language.godot import capacity, compatibility
+from toolkit.language.godot import capacity, compatibility, gles2
 from toolkit.language.godot.compiled import SCREEN_HINTS, Code, Fault, compiled, screen_hint
 from toolkit.language.godot.functions import TYPES
 from toolkit.language.godot.usage import kind_of
@@ -14,7 +14,7 @@ from toolkit.language.source import ShaderError, Span
 from toolkit.language.tree import Program, Variable
 from toolkit.language.types import SAMPLER2D
 
-NAMES = {"gl_compatibility": "Compatibility", "mobile": "Mobile", "forward_plus": "Forward+"}
+NAMES = {"gl_compatibility": "Compatibility", "mobile": "Mobile", "forward_plus": "Forward+", "gles2": "GLES2"}
 _INFINITE = 2.0**128 - 2.0**103  # the least number that rounds to infinity in 32 bits
 _ONLY_FORWARD_PLUS = {"SSS_STRENGTH": "subsurface scattering", "SSS_TRANSMITTANCE_DEPTH": "transmittance"}
 # The functions that Godot's Vulkan compiler does not work out in a constant.
@@ -37,10 +37,11 @@ class Refusal:
 
 def refusals(program: Program, renderer: str) -> list[Refusal]:
     """For a program that was checked for that renderer. Each cause is given once, at its first place."""
-    if program.dialect != "godot4":
+    if program.dialect != "godot4" and renderer != "gles2":
         return []
+    faults = gles2.faults(program) if renderer == "gles2" else _faults(program, renderer)
     first: dict[str, Fault] = {}
-    for fault in sorted(_faults(program, renderer), key=lambda fault: (fault.span.file, fault.span.start)):
+    for fault in sorted(faults, key=lambda fault: (fault.span.file, fault.span.start)):
         first.setdefault(fault.cause, fault)
     return [
         Refusal(ShaderError(span, f"the {NAMES[renderer]} renderer {cause}.", hint), fatal)
