@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from toolkit.language import tree
 from toolkit.language.constants import fold
-from toolkit.language.godot.compiled import SCREEN_HINTS, Code, Fault
+from toolkit.language.godot.compiled import SCREEN_HINTS, Fault, Routine
 from toolkit.language.tree import Program, Variable
 from toolkit.language.types import UINT, Array, Numeric, Opaque, Type, element_of
 
@@ -37,7 +37,7 @@ def _layout(type: Type) -> tuple[int, int]:
     return 4 * element.size, 16 if element.size == 3 else 4 * element.size
 
 
-def sampler_faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
+def sampler_faults(program: Program, parts: list[Routine]) -> Iterator[Fault]:
     """Compatibility gives each declared sampler the next texture unit, and counts its own down from the last."""
     firsts, count = {}, 0
     for uniform in program.uniforms.values():
@@ -70,7 +70,7 @@ def _units_kept(program: Program) -> tuple[int, int]:
     return 0, int(program.shader_type == "particles" or "RADIANCE" in program.used)
 
 
-def _units_read(firsts: dict[Variable, int], parts: list[Code]) -> dict[int, Variable]:
+def _units_read(firsts: dict[Variable, int], parts: list[Routine]) -> dict[int, Variable]:
     read = {}
     for code in parts:
         picked = {node.base: fold(node.index) for node in code.each(tree.Index) if isinstance(node.type, Opaque)}

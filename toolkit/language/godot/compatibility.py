@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from toolkit.language import nodes, tree
-from toolkit.language.godot.compiled import Code, Fault, screen_hint
+from toolkit.language.godot.compiled import Fault, Routine, screen_hint
 from toolkit.language.godot.functions import TYPES
 from toolkit.language.tree import Expression, Program, Variable
 from toolkit.language.types import Array, Opaque, Struct, element_of
@@ -29,7 +29,7 @@ _PACKING = ("pack", "unpack")
 _NO_PRECISION = re.compile(r"(?:\buniform|\bin|\bconst|[(,])\s*[iu]sampler\w+\s*(?:\[[^]]*]\s*)?$")
 
 
-def faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
+def faults(program: Program, parts: list[Routine]) -> Iterator[Fault]:
     for uniform in program.uniforms.values():
         yield from _sampler_faults(uniform.variable)
     if "particle_trails" in program.render_modes:
@@ -63,7 +63,7 @@ def _sampler_faults(variable: Variable) -> Iterator[Fault]:
         yield Fault(span, cause, f"Write 'highp {type.name}'.", fatal=False)
 
 
-def _variable_faults(program: Program, code: Code) -> Iterator[Fault]:
+def _variable_faults(program: Program, code: Routine) -> Iterator[Fault]:
     missing = _MISSING.get((program.shader_type, "" if code.is_helper else code.stage), {})
     place = "a sky's helper functions" if code.is_helper else f"{code.stage}()"
     builtins = code.names("builtin")
@@ -81,7 +81,7 @@ def _variable_faults(program: Program, code: Code) -> Iterator[Fault]:
                 yield Fault(value.span, f"has no {hint} in vertex()", "Read it in fragment().")
 
 
-def _function_faults(shader_type: str, code: Code, call: tree.Builtin) -> Iterator[Fault]:
+def _function_faults(shader_type: str, code: Routine, call: tree.Builtin) -> Iterator[Fault]:
     name, span = call.name, call.span
     if name == "textureGather":
         yield Fault(span, "has no textureGather()", "Read the four texels with texelFetch().")

@@ -23,7 +23,7 @@ class Fault(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Code:
+class Routine:
     """A function as one processor function runs it, or with no stage the global constants."""
 
     stage: str
@@ -51,8 +51,8 @@ class Code:
         return (operand for node in self.each(kind) for operand in nodes.operands(node))
 
 
-def compiled(program: Program, opengl: bool) -> list[Code]:
-    found = [Code("", False, _by_class(program.globals))]
+def compiled(program: Program, opengl: bool) -> list[Routine]:
+    found = [Routine("", False, _by_class(program.globals))]
     walked: dict[Function, dict[type, list[Node]]] = {}
     unlit = program.shader_type == "spatial" and ("vertex_lighting" if opengl else "unshaded") in program.render_modes
     for stage in shader_types(4)[program.shader_type].stages:
@@ -61,7 +61,7 @@ def compiled(program: Program, opengl: bool) -> list[Code]:
         for function in functions:
             if function not in walked:
                 walked[function] = _by_class(function.body)
-            code = Code(stage, function.name != stage, walked[function])
+            code = Routine(stage, function.name != stage, walked[function])
             if not (unlit and function.name == "light"):  # Godot leaves its body out, though not its helpers
                 found.append(code)
             for call in code.each(tree.Call):

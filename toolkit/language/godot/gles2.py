@@ -45,8 +45,8 @@ def faults(program: Program) -> Iterator[Fault]:
             yield Fault(span, "has no switch", "Use if and else.")
         elif word == "flat":
             yield Fault(span, "ignores 'flat'", "Give a triangle's three vertices the same value.", fatal=False)
-    for node in nodes_of((*program.globals, *(function.body for function in program.functions.values()))):
-        yield from _compiler_faults(node)
+    for each in nodes_of((*program.globals, *(function.body for function in program.functions.values()))):
+        yield from _compiler_faults(each)
     in_vertex: set[Variable] = set()
     for stage, function, node in _compiled(program):
         yield from _driver_faults(stage, function, node)

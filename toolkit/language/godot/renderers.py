@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from toolkit.language import nodes, tree
 from toolkit.language.godot import capacity, compatibility, gles2
-from toolkit.language.godot.compiled import SCREEN_HINTS, Code, Fault, compiled, screen_hint
+from toolkit.language.godot.compiled import SCREEN_HINTS, Fault, Routine, compiled, screen_hint
 from toolkit.language.godot.functions import TYPES
 from toolkit.language.godot.usage import kind_of
 from toolkit.language.source import ShaderError, Span
@@ -98,7 +98,7 @@ def _name_faults(program: Program, interpolated: set[Variable], opengl: bool) ->
             yield Fault(variable.span, f"cannot give '{variable.name}' a struct's name", "Rename one of the two.")
 
 
-def _value_faults(shader_type: str, code: Code, renderer: str) -> Iterator[Fault]:
+def _value_faults(shader_type: str, code: Routine, renderer: str) -> Iterator[Fault]:
     for literal in code.each(tree.Literal):
         if abs(literal.value) >= _INFINITE:
             yield Fault(literal.span, "has no float this large", "Write 3.4e38, or less.")
@@ -112,7 +112,7 @@ def _value_faults(shader_type: str, code: Code, renderer: str) -> Iterator[Fault
                 yield Fault(name.span, f"draws no {effect}", _GUARD, fatal=False)
 
 
-def _texture_faults(program: Program, code: Code, opengl: bool) -> Iterator[Fault]:
+def _texture_faults(program: Program, code: Routine, opengl: bool) -> Iterator[Fault]:
     shader_type = program.shader_type
     for name in code.names("uniform"):
         if hint := screen_hint(program, name):
@@ -131,7 +131,7 @@ def _texture_faults(program: Program, code: Code, opengl: bool) -> Iterator[Faul
                 yield Fault(call.span, "has no textureQueryLod() in vertex()", "Move it to fragment().")
 
 
-def _vulkan_faults(program: Program, code: Code) -> Iterator[Fault]:
+def _vulkan_faults(program: Program, code: Routine) -> Iterator[Fault]:
     sizes = []
     for call in code.each(tree.Builtin):
         name, first = call.name, call.arguments[0]
@@ -151,7 +151,7 @@ def _vulkan_faults(program: Program, code: Code) -> Iterator[Fault]:
         yield Fault(size.span, "makes this an ivec3, where Godot's language has an ivec2", "Add .xy to it.")
 
 
-def _mobile_faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
+def _mobile_faults(program: Program, parts: list[Routine]) -> Iterator[Fault]:
     if program.used.isdisjoint(("PREMUL_ALPHA_FACTOR", "SSS_TRANSMITTANCE_DEPTH")):
         return
     stages = {code.stage: code for code in parts if not code.is_helper}
@@ -173,12 +173,12 @@ def _mobile_faults(program: Program, parts: list[Code]) -> Iterator[Fault]:
                 return
 
 
-def _written_in_fragment(parts: list[Code]) -> set[Variable]:
+def _written_in_fragment(parts: list[Routine]) -> set[Variable]:
     targets = (node.target for code in parts if code.stage == "fragment" for node in code.each(tree.Assign))
     return {name.variable for target in targets if isinstance(name := nodes.path(target)[-1], tree.Name)}
 
 
-def _index_faults(code: Code, interpolated: set[Variable]) -> Iterator[Fault]:
+def _index_faults(code: Routine, interpolated: set[Variable]) -> Iterator[Fault]:
     """Outside vertex() itself, Godot takes any varying to the left of an = for one that fragment() writes."""
     if not interpolated or (code.stage == "vertex" and not code.is_helper):
         return
