@@ -96,7 +96,9 @@ def shader_globals(root):
 
 def godots_pictures(project, trials, spatial, cache):
     """One for each trial, or None. Godot draws only those that the cache lacks."""
-    shared = b"".join(path.read_bytes() for path in [project / "project.godot", *sorted(project.rglob("*.gdshaderinc"))])
+    shared = b"".join(
+        path.read_bytes() for path in [project / "project.godot", *sorted(project.rglob("*.gdshaderinc"))]
+    )
     keys = [hashlib.sha256(shared + path.read_bytes() + repr(uniforms).encode()) for path, uniforms in trials]
     files = [cache / f"{key.hexdigest()}.npy" for key in keys]
     jobs = {

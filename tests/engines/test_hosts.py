@@ -126,10 +126,13 @@ SPATIAL_CASES = [
     "(INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz * 0.2 + 0.5",
     "MODEL_NORMAL_MATRIX * vec3(0.1, 0.2, 0.3) + 0.4",
     "vec3(texture(depth, SCREEN_UV).r + 0.2, float(FRONT_FACING) * 0.5, float(OUTPUT_IS_SRGB) + EXPOSURE * 0.3)",
+    "texture(normals, SCREEN_UV).rga + vec3(0.0, vec2(textureSize(depth, 0)) / 200.0)",
+    "vec3(vec2(floatBitsToUint(SCREEN_UV) % 2u), 0.0)",  # a hash would show its last bit
 ]
 SPATIAL_VERTEX = """
 render_mode unshaded;
 uniform sampler2D depth : hint_depth_texture;
+uniform sampler2D normals : hint_normal_roughness_texture;
 varying vec3 world;
 void vertex() {
 	VERTEX += NORMAL * 0.04 * sin(VERTEX.y * 9.0 + TIME + 4.0 * texture(tiled, UV * 4.0).r);
@@ -162,6 +165,23 @@ SURFACES = {
     "own position": f"""render_mode diffuse_lambert_wrap, specular_disabled, cull_front;
         void vertex() {{ POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); POSITION.y += 0.2; }}
         void fragment() {{ {PAINT} FOG = vec4(0.9, 0.2, 0.1, 0.2); }}""",
+    "brushed and coated": f"""void fragment() {{ {PAINT} METALLIC = UV.y * 2.5; CLEARCOAT = 0.9;
+        CLEARCOAT_ROUGHNESS = 1.0; ANISOTROPY = 0.7; ANISOTROPY_FLOW = vec2(0.6, 0.5);
+        IRRADIANCE = vec4(0.5, 0.1, 0.0, 0.6); LIGHT_VERTEX.x += 0.5; }}""",
+    "clear, with depth": """render_mode depth_draw_always, cull_disabled, ambient_light_disabled;
+        uniform sampler2D tiled; void fragment() { ALBEDO = vec3(0.9, 0.6, 0.3); ALPHA = 0.8; METALLIC = 0.8;
+        ROUGHNESS = 0.1 + UV.y; NORMAL_MAP = texture(tiled, UV * 3.0).rgb; }""",
+    "prepass": """render_mode unshaded, depth_prepass_alpha, cull_disabled;
+        uniform sampler2D depth : hint_depth_texture; void vertex() { Z_CLIP_SCALE = 0.5; }
+        void fragment() { ALBEDO = vec3(UV, texture(depth, SCREEN_UV).r); ALPHA = UV.y < 0.45 ? 1.0 : 0.5; }""",
+    "wires, lit by vertex": f"""render_mode wireframe, vertex_lighting;
+        void vertex() {{ ROUGHNESS = 0.6; VERTEX *= 1.6; }} void fragment() {{ {PAINT} METALLIC = 0.5; }}""",
+    "points": """render_mode unshaded; void vertex() { POINT_SIZE = 3.0; }
+        void fragment() { ALBEDO = vec3(POINT_COORD, UV.x); }""",
+    "own depth": "render_mode unshaded, cull_disabled; void fragment() { ALBEDO = vec3(UV, 0.4); DEPTH = UV.x; }",
+    "flattened shadow catcher": f"""render_mode shadow_to_opacity, cull_disabled, depth_test_disabled;
+        void vertex() {{ POSITION = vec4(VERTEX.xy * 1.5, 0.5, 1.0); }}
+        void fragment() {{ {PAINT} ALPHA = 0.9; }} void light() {{ DIFFUSE_LIGHT = vec3(2.0); }}""",
 }
 
 

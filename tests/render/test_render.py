@@ -37,9 +37,9 @@ def showing(color, uniforms=""):
 @pytest.mark.parametrize(
     ("body", "name"),
     [
-        ("render_mode vertex_lighting;", "vertex_lighting"),
-        ("stencil_mode write, 1;", "stencil_mode"),
-        ("render_mode depth_draw_always; void fragment() { ALPHA = 0.5; }", "depth_draw_always"),
+        ("render_mode depth_test_inverted;", "depth_test_inverted"),
+        ("stencil_mode read, compare_equal, 1; void fragment() { ALPHA = 0.5; }", "stencil_mode"),
+        ("void fragment() { ALPHA = 0.5; ALPHA_HASH_SCALE = 1.0; }", "ALPHA_HASH_SCALE"),
         (
             "uniform sampler2D a : filter_linear_mipmap_anisotropic; void fragment() { ALBEDO = texture(a, UV).rgb; }",
             "filter_linear_mipmap_anisotropic",
@@ -167,6 +167,7 @@ def test_the_smallest_pictures(render, size):
         (showing("UV, u", "uniform float u : hint_range(0, 1);"), ["--set", "u=2"], "outside its hint_range of 0 to 1"),
         ("uniform float u;", ["--set", "u=2"], "never reads 'u'"),
         (showing("UV, sqrt(UV.x - 0.5)"), [], "48 pixels are NaN"),
+        (showing("UV, wind", "global uniform float wind;"), [], "--set wind=VALUE"),
         ("void light() { LIGHT = vec4(1.0); }", [], "light() does not run"),
     ],
 )
@@ -212,6 +213,15 @@ def test_a_clear_mesh_shows_each_of_its_layers(render):
     assert picture()[4, 6].tolist() == [137] * 3  # a quarter of the light, in sRGB
 
 
+def test_a_hashed_alpha_covers_its_share_of_the_pixels(render):
+    body = "render_mode unshaded; void fragment() { ALPHA = %s; ALPHA_HASH_SCALE = 1.0; }"
+    covered = []
+    for alpha in (0.3, 1.0):
+        render(body % alpha, type="spatial", size="60x40")
+        covered.append((picture() == 255).all(-1).sum())
+    assert covered[0] / covered[1] == pytest.approx(0.3, abs=0.03)
+
+
 def test_light_runs_on_the_users_mesh(render):
     Path("box.glb").write_bytes(encode_glb(box()))
     body = "render_mode ambient_light_disabled; void light() { DIFFUSE_LIGHT = vec3(dot(NORMAL, LIGHT), 0.0, 0.0); }"
@@ -225,8 +235,6 @@ def test_light_runs_on_the_users_mesh(render):
         ("canvas_item", "void fragment() { float x = 1; }", 1, "a.gdshader:2:"),
         ("canvas_item", "void fragment() { while (UV.x > 0.0) { } }", 3, "still running"),
         ("canvas_item", showing("UV, texture_sdf(UV)"), 3, "texture_sdf"),
-        ("canvas_item", showing("UV, wind", "global uniform float wind;"), 3, "--set wind=VALUE"),
-        ("spatial", "render_mode wireframe;", 3, "wireframe"),
         ("sky", "", 3, "only canvas_item and spatial"),
     ],
 )

@@ -11,7 +11,7 @@ from toolkit.arrays import Floats, mix
 from toolkit.check.shaders import load_shader
 from toolkit.emulator.godot import Uniforms
 from toolkit.emulator.godot.canvas import shade_canvas
-from toolkit.emulator.godot.lighting import UNSUPPORTED, draw_lit, left_out
+from toolkit.emulator.godot.lighting import draw_lit, left_out
 from toolkit.errors import ShaderkitError, UnsupportedError, warn
 from toolkit.files.atomic import is_among, write_files
 from toolkit.files.images import Size, as_rgba, parse_size, read_upright
@@ -25,7 +25,7 @@ from toolkit.preview.pictures import levels, resized, size_within
 from toolkit.raster.rasterizer import blend_mode, composite
 from toolkit.raster.scenes import CanvasScene, SpatialScene
 from toolkit.render.props import ball, landscape, sprite
-from toolkit.render.uniforms import make_material, material_warnings, named_files
+from toolkit.render.uniforms import make_material, material_warnings, named_files, unknown_globals
 from toolkit.scenery.lighting import frame_mesh
 from toolkit.targets.godot.settings import setting
 
@@ -55,6 +55,7 @@ def render(
 
     material = make_material(program, shader, settings)
     warnings = list(material_warnings(program, material))
+    material |= unknown_globals(program, material)
     screenshot = read_upright(Path(backdrop)) if backdrop else None
     frame = _natural_size(screenshot, material) if size is None else parse_size(size, limit=MAX_SIDE)
     behind = _backdrop(program, screenshot, frame)
@@ -91,8 +92,7 @@ def _obstacle(program: Program) -> str | None:
         return f"only canvas_item and spatial shaders are drawn, not {program.shader_type}."
     if program.dialect == "godot3":
         return "Godot 3's lighting is not emulated, so its spatial shaders are not drawn."
-    uses = sorted(UNSUPPORTED & {*program.render_modes, *program.written})
-    return f"the emulator cannot draw a shader that uses {uses[0]}." if uses else None
+    return None
 
 
 def mesh_scene(mesh: Mesh, size: Size, time: float) -> SpatialScene:

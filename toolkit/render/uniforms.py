@@ -45,6 +45,15 @@ def make_material(program: Program, shader: Path, settings: Mapping[str, Any]) -
     return material
 
 
+def unknown_globals(program: Program, material: Uniforms) -> dict[str, Any]:
+    """Zeros, which a running game gives to the global uniforms that have no value."""
+    return {
+        name: (0,) * uniform.variable.type.components
+        for name, uniform in program.uniforms.items()
+        if uniform.scope == "global" and name not in material and isinstance(uniform.variable.type, Numeric)
+    }
+
+
 def named_files(program: Program, shader: Path, settings: Mapping[str, Any]) -> list[Path]:
     """Each file that a setting, or one of the project's global uniforms, may name."""
     typed = (*_project_globals(program, shader).values(), *settings.values())
@@ -60,6 +69,8 @@ def material_warnings(program: Program, material: Uniforms) -> Iterator[str]:
         elif name not in material:
             if element_of(uniform.variable.type) == SAMPLER2D and not uniform.hints.keys() & SCENE_HINTS:
                 yield f"'{name}' has no texture, so it reads one plain colour, as in Godot. Use --set {name}=IMAGE."
+            elif uniform.scope == "global":
+                yield f"the global uniform '{name}' has no value, so it is zero. Use --set {name}=VALUE."
         elif bounds and not float(bounds[0]) <= material[name][0] <= float(bounds[1]):
             yield f"'{name}' is outside its hint_range of {bounds[0]:g} to {bounds[1]:g}."
 

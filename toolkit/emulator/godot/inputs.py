@@ -23,6 +23,8 @@ COLOR_HINTS = {"source_color", "hint_color", "hint_albedo", "hint_black_albedo"}
 SCENE_HINTS = {"hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"}
 # What particles, a mesh or a light bring, with its size. A caller may give these like uniforms.
 NODE_INPUTS = {"INSTANCE_CUSTOM": 4, **{f"CUSTOM{index}": 4 for index in range(4)}, "ATTENUATION": 1, "LIGHT_COLOR": 3}
+# What these read where nothing is drawn: the far plane, and a normal of zeros, which Godot decodes and normalises.
+EMPTY_SCENE = {"hint_depth_texture": (0, 0, 0, 1), "hint_normal_roughness_texture": (*[(1 - 3**-0.5) / 2] * 3, 0)}
 PLACEHOLDERS = {  # what a sampler with no texture reads, by hint; with none of these it is white
     "hint_default_black": (0, 0, 0, 255),
     "hint_black": (0, 0, 0, 255),
@@ -84,7 +86,7 @@ def uniform_values(program: Program, material: Uniforms, linear: bool, screen: F
         uniform, given = program.uniforms[name], material.get(name)
         type = uniform.variable.type
         element = element_of(type)
-        if uniform.scope == "global" and given is None:
+        if uniform.scope == "global" and given is None and not isinstance(element, Opaque):
             message = f"'{name}' is a global uniform, whose value only the running game knows."
             raise UnsupportedShaderError(uniform.variable.span, message, f"Give it one with --set {name}=VALUE.")
         if not isinstance(element, Opaque):
@@ -124,10 +126,9 @@ def _texture(
     srgb = linear and bool(hints & COLOR_HINTS)
     if "hint_screen_texture" in hints:
         given, srgb = None if screen is None else _screen(screen, linear and spatial), False
-    elif "hint_depth_texture" in hints:
-        given = None if screen is None else given or plain((0, 0, 0, 255))  # by default, the far plane
-    elif "hint_normal_roughness_texture" in hints:
-        given = None
+    elif empty := next((EMPTY_SCENE[hint] for hint in hints & EMPTY_SCENE.keys()), None):
+        given = None if screen is None else given or Texture(np.broadcast_to(np.array(empty, np.float32), screen.shape))
+        srgb = False
     elif given is None:
         given = next((plain(color) for hint, color in PLACEHOLDERS.items() if hint in hints), plain())
     if given is None or program.dialect == "godot3":  # where the import flags say the rest

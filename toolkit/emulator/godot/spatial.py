@@ -26,6 +26,7 @@ from toolkit.raster.scenes import SpatialScene, Surface
 
 MAX_LAYERS = 64  # of clear or discarded fragments that the camera sees through
 FRAME = ("NORMAL", "TANGENT", "BINORMAL")
+CARRIED = {"POINT_COORD", "vertex diffuse", "vertex specular"}  # what draw_lit may add to the vertex stage's variables
 GODOT3_NAMES = {
     "WORLD_MATRIX": "MODEL_MATRIX",
     "CAMERA_MATRIX": "INV_VIEW_MATRIX",
@@ -51,6 +52,9 @@ OUTPUTS: dict[str, float | tuple[float, ...]] = {
     **dict.fromkeys(("SSS_TRANSMITTANCE_COLOR", "FOG", "RADIANCE", "IRRADIANCE"), (0, 0, 0, 0)),
 }
 _unit = FUNCTIONS["normalize"]
+
+# What both stages are given, what the vertex stage leaves, and the vertices in clip space.
+Staged = tuple[dict[str, Value], dict[str, Value], Floats]
 
 
 def draw_spatial(
@@ -87,22 +91,22 @@ def _coats(
 ) -> Iterator[tuple[Fragments, dict[str, Value]]]:
     inputs, vertices, clip = projected(program, {**material, **scene.level}, scene, compatibility)
     clip = widen(clip, len(scene.mesh.positions))
-    for fragments in solid_layers(clip, scene_triangles(scene), scene.size, _cull(program), holes):
-        yield _shaded(program, inputs, vertices, fragments, clip, compatibility)
+    for fragments in solid_layers(clip, scene_triangles(scene), scene.size, cull_mode(program), holes):
+        yield shaded(program, inputs, vertices, fragments, clip, compatibility)
 
 
-def _cull(program: Program) -> Cull:
+def cull_mode(program: Program) -> Cull:
     modes = program.render_modes
     return "none" if "cull_disabled" in modes else "front" if "cull_front" in modes else "back"
 
 
-def _shaded(
+def shaded(
     program: Program,
     inputs: dict[str, Value],
     vertices: dict[str, Value],
     fragments: Fragments,
     clip: Floats,
-    compatibility: bool,
+    compatibility: bool = False,
 ) -> tuple[Fragments, dict[str, Value]]:
     """The fragments that are not discarded, and the stage's variables."""
     with np.errstate(all="ignore"):
@@ -113,37 +117,41 @@ def _shaded(
 
 
 def layers(
-    program: Program,
-    material: Uniforms,
-    scene: SpatialScene,
-    compatibility: bool = False,
-    screen: Floats | None = None,
-    see_through: bool = False,
+    program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool = False, screen: Floats | None = None
 ) -> Iterator[tuple[Fragments, dict[str, Value]]]:
-    """The nearest fragments, then those that show through where these were discarded, or everywhere, and so on.
+    return nearest_first(program, scene, projected(program, material, scene, compatibility, screen), compatibility)
+
+
+def nearest_first(
+    program: Program, scene: SpatialScene, staged: Staged, compatibility: bool = False
+) -> Iterator[tuple[Fragments, dict[str, Value]]]:
+    """The nearest fragments, then those that show through where these were discarded, and so on.
 
     Each layer comes with every variable as the fragment stage left it, NORMAL with its map.
     """
-    cull = _cull(program)
-    inputs, vertices, clip = projected(program, material, scene, compatibility, screen)
+    cull = cull_mode(program)
+    inputs, vertices, clip = staged
     behind = None
-    for _ in range(MAX_LAYERS):
+    for _ in layer_numbers():
         fragments = rasterize(widen(clip, len(scene.mesh.positions)), scene_triangles(scene), scene.size, cull, behind)
         if not len(fragments):
             return
-        kept, outputs = _shaded(program, inputs, vertices, fragments, clip, compatibility)
+        kept, outputs = shaded(program, inputs, vertices, fragments, clip, compatibility)
         yield kept, outputs
-        holes = fragments if see_through else fragments.without(kept.visible)
+        holes = fragments.without(kept.visible)
         if not holes.visible.any():
             return
         behind = np.where(holes.covered, holes.image(fragments.depth[None])[..., 0], np.inf)
+
+
+def layer_numbers() -> Iterator[int]:
+    yield from range(MAX_LAYERS)
     raise UnsupportedError(f"the camera sees through more than {MAX_LAYERS} layers of the mesh, the emulator's limit.")
 
 
 def projected(
     program: Program, material: Uniforms, scene: SpatialScene, compatibility: bool = False, screen: Floats | None = None
-) -> tuple[dict[str, Value], dict[str, Value], Floats]:
-    """What both stages are given, what the vertex stage leaves, and the vertices in clip space."""
+) -> Staged:
     old = program.dialect == "godot3"
     # Godot 4 turns y over and reverses the depth, which runs from 1 to 0, or to -1 in Compatibility.
     depth = [0, 0, -1, 0] if compatibility else [0, 0, -0.5, 0.5]
@@ -157,6 +165,8 @@ def projected(
             changed = "PROJECTION_MATRIX" in program.written
             to_clip = matmul(_columns(np.linalg.inv(convention)), vertices["PROJECTION_MATRIX"])
             clip = matmul(to_clip if changed else projection_matrix(scene).T[..., None], join(vertices["VERTEX"], ONE))
+        if "Z_CLIP_SCALE" in program.written:
+            clip = join(clip[:2], (clip[2] + clip[3]) * vertices["Z_CLIP_SCALE"] - clip[3], clip[3])
     return inputs, vertices, clip
 
 
@@ -244,6 +254,7 @@ def _vertex_stage(program: Program, inputs: dict[str, Value], scene: SpatialScen
         out = moved(out, out["VIEW_MATRIX"], out["VIEW_MATRIX"][:3, :3])
     elif not skipped:
         out = moved(out, out["MODELVIEW_MATRIX"], out["MODELVIEW_NORMAL_MATRIX"])
+    out["scaled normal"] = out["NORMAL"]
     return out if old and not in_world else out | {name: _unit(out[name]) for name in FRAME}
 
 
@@ -252,7 +263,9 @@ def _fragment_stage(
 ) -> tuple[dict[str, Value], Value]:
     old, used = program.dialect == "godot3", program.used
     normal_map, scissor = ("NORMALMAP", "ALPHA_SCISSOR") if old else ("NORMAL_MAP", "ALPHA_SCISSOR_THRESHOLD")
-    wanted = {"VERTEX", "NORMAL"} | used & {"UV", "UV2", "COLOR", *FRAME} | set(FRAME if normal_map in used else ())
+    wanted = {"VERTEX", "NORMAL"} | used & {"UV", "UV2", "COLOR", *FRAME} | vertices.keys() & CARRIED
+    if used & {normal_map, "ANISOTROPY", "ANISOTROPY_FLOW"}:
+        wanted |= set(FRAME)
     given = {name: interpolated(fragments, vertices[name]) for name in wanted}
     if old:
         given |= {name: _unit(given[name]) for name in wanted & set(FRAME)}
@@ -261,16 +274,21 @@ def _fragment_stage(
     given["FRONT_FACING"] = fragments.front
     if "VIEW" in used:
         given["VIEW"] = -_unit(given["VERTEX"])
-    if used & {"SCREEN_UV", "FRAGCOORD"}:
+    if used & {"SCREEN_UV", "FRAGCOORD", "DEPTH"}:
         position, depth = screen_position(program, fragments), (1 + fragments.depth * (1 if old else -1)) / 2
-        given["SCREEN_UV"] = position / inputs["VIEWPORT_SIZE"]
+        given["SCREEN_UV"] = position * (1 / inputs["VIEWPORT_SIZE"])
         given["FRAGCOORD"] = join(position, depth, 1 / interpolated(fragments, w))
+        given["DEPTH"] = given["FRAGCOORD"][2]
     given["LIGHT_VERTEX"] = given["VERTEX"]
-    given |= inputs | varyings(program, fragments, vertices)
-    out, discarded = run_stage(program, "fragment", given)
+    out, discarded = run_stage(program, "fragment", inputs | given | varyings(program, fragments, vertices))
 
     if scissor in program.written:
         discarded, out["ALPHA"] = discarded | (out["ALPHA"] < out[scissor]), ONE
+    if "ALPHA_HASH_SCALE" in used:  # Godot's pattern is a hash that no two GPUs agree on, so any other will do
+        x, y = fragments.pixels
+        discarded, out["ALPHA"] = discarded | (out["ALPHA"] <= (x * 0.7548777 + y * 0.5698403) % 1), ONE
+    if "CLEARCOAT" in used:
+        out["coat normal"] = out["NORMAL"]
     if normal_map in used:
         bump = out[normal_map][:2] * 2 - 1
         rise = np.sqrt(np.maximum(0, 1 - dot(bump, bump)))
