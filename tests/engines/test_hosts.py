@@ -8,9 +8,13 @@ from dataclasses import replace
 
 import pytest
 
-from harness.godot import disagreements
+from harness.godot import Job, disagreements, draw, make_project
 from harness.scenes import pattern, placed, seen, sprite
 from tests.engines.compare import both_ways
+from toolkit import api
+from toolkit.errors import ShaderkitWarning
+from toolkit.files.images import read_image
+from toolkit.files.png import encode_png
 from toolkit.language.godot.functions import FORMS
 from toolkit.mesh import with_tangents
 from toolkit.raster.scenes import CanvasScene
@@ -223,3 +227,23 @@ def test_spatial_shaders_draw_as_in_godot(tmp_path):
     trials = {case: (text, BALL, MATERIAL | {"which": index}) for index, case in enumerate(cases)}
     trials |= {name: (f"shader_type spatial; {body}", BALL, {"tiled": MAP}) for name, body in SURFACES.items()}
     assert not (found := faults(tmp_path, trials)), found
+
+
+def test_render_draws_what_godot_makes_of_missing_values(tmp_path):
+    heading = """shader_type canvas_item; global uniform vec2 wind; global uniform sampler2D sky : hint_default_black;
+    uniform float scale; uniform float two = 2.0; uniform sampler2D map; uniform sampler2D blocky : filter_nearest;"""
+    cases = [
+        "vec3(wind + UV, texture(sky, UV).r)",
+        *(f"texture({name}, floor(UV * scale) / scale).rgb" for name in ("map", "blocky")),
+        "vec3(float(isnan(pow(UV.x - 0.5, two))), pow(UV.x - 0.5, 2.0), pow(max(UV.y - 0.5, 0.0), scale))",
+    ]
+    project = make_project(tmp_path, "forward_plus")
+    (shader := project / "a.gdshader").write_text(chooser(heading, "COLOR = vec4(shown, 1.0)", cases))
+    (image := project / "map.png").write_bytes(encode_png(MAP.pixels))
+    scene, maps = CanvasScene(BACKDROP, (0, 0, 96, 64)), dict.fromkeys(("map", "blocky"), Texture(MAP.pixels))
+    jobs = [Job("res://a.gdshader", scene, maps | {"which": index}) for index in range(len(cases))]
+    for index, godots in enumerate(draw(project, "forward_plus", jobs)):
+        with pytest.warns(ShaderkitWarning):
+            settings = dict.fromkeys(maps, image) | {"which": index}
+            ours = read_image(api.render(shader, output=project / "a.png", settings=settings, size="96x64"))
+        assert not disagreements(ours[..., :3], godots[..., :3]), cases[index]

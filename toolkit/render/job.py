@@ -1,7 +1,8 @@
 """Draws one Godot shader in a standard scene: canvas_item on a rectangle that fills the picture, spatial on a ball."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from toolkit.check.shaders import load_shader
 from toolkit.emulator.godot import Uniforms
 from toolkit.emulator.godot.canvas import shade_canvas
 from toolkit.emulator.godot.lighting import draw_lit, left_out
+from toolkit.emulator.gpus import Gpu, running
 from toolkit.errors import ShaderkitError, UnsupportedError, warn
 from toolkit.files.atomic import is_among, write_files
 from toolkit.files.images import Size, as_rgba, parse_size, read_upright
@@ -24,6 +26,7 @@ from toolkit.preview.job import MAX_SIDE, PICTURE_SIZE, TIME
 from toolkit.preview.pictures import levels, resized, size_within
 from toolkit.raster.rasterizer import blend_mode, composite
 from toolkit.raster.scenes import CanvasScene, SpatialScene
+from toolkit.render.doubts import doubts
 from toolkit.render.props import ball, landscape, sprite
 from toolkit.render.uniforms import make_material, material_warnings, named_files, unknown_globals
 from toolkit.scenery.lighting import frame_mesh
@@ -31,6 +34,8 @@ from toolkit.targets.godot.settings import setting
 
 CLEAR_COLOR = 77 / 255  # Godot's default grey
 CANVAS_FILTER = "textures/canvas_textures/default_texture_filter"  # in project.godot; 0 is nearest
+
+Backdrop = Callable[[Size], Floats]
 
 
 def render(
@@ -58,11 +63,10 @@ def render(
     material |= unknown_globals(program, material)
     screenshot = read_upright(Path(backdrop)) if backdrop else None
     frame = _natural_size(screenshot, material) if size is None else parse_size(size, limit=MAX_SIDE)
-    behind = _backdrop(program, screenshot, frame)
+    behind = cache(partial(_backdrop, program, screenshot))
     if program.shader_type == "spatial":
-        scene = mesh_scene(read_mesh(Path(mesh)) if mesh else ball(), frame, time)
-        picture = draw_lit(program, material, scene, behind)
-        broken = np.isnan(picture).any(-1)
+        shape = _with_tangents(read_mesh(Path(mesh)) if mesh else ball())
+        draw = partial(_draw_mesh, program, material, shape, behind, time)
         warnings += [f"the picture leaves out the effect of {name}." for name in left_out(program)]
     else:
         if "TEXTURE" in program.used and "TEXTURE" not in material:
@@ -70,11 +74,13 @@ def render(
             warnings.append("TEXTURE is a sample sprite. Use --set TEXTURE=IMAGE for your own.")
         if "TEXTURE" in material and setting(shader.parent, "rendering", CANVAS_FILTER) == 0:
             material["TEXTURE"] = material["TEXTURE"].having(nearest=True)
-        fragments, color = shade_canvas(program, material, CanvasScene(behind, (0, 0, *frame), time=time))
-        picture = composite(behind, fragments, np.nan_to_num(color), blend_mode(program.render_modes))
-        broken = fragments.visible & np.isnan(color).any(0)
+        draw = partial(_draw_rectangle, program, material, behind, time)
         warnings += ["light() does not run, since the scene has no 2D light."] * ("light" in program.functions)
         warnings += ["--mesh has no effect on a canvas_item shader."] * bool(mesh)
+    with running(Gpu):
+        picture = draw(frame)
+        warnings += doubts(draw, picture)
+    broken = np.isnan(picture).any(-1)
     if broken.any():
         warnings.append(f"{broken.sum():,} pixels are NaN, drawn as 0. Look for 0.0 / 0.0, or a negative root or base.")
     pixels = np.rint(255 * np.nan_to_num(picture[..., :3])).astype(np.uint8)  # halves go to even, as on a GPU
@@ -82,6 +88,19 @@ def render(
     for warning in warnings:
         warn(warning)
     return output
+
+
+def _draw_rectangle(program: Program, material: Uniforms, backdrop: Backdrop, time: float, size: Size) -> Floats:
+    """A pixel that is NaN in any channel has NaN for its alpha."""
+    scene = CanvasScene(backdrop(size), (0, 0, *size), time=time)
+    fragments, color = shade_canvas(program, material, scene)
+    picture = composite(scene.backdrop, fragments, np.nan_to_num(color), blend_mode(program.render_modes))
+    picture[..., 3] = np.where(np.isnan(fragments.image(color)).any(-1), np.nan, 1)
+    return picture
+
+
+def _draw_mesh(program: Program, material: Uniforms, mesh: Mesh, backdrop: Backdrop, time: float, size: Size) -> Floats:
+    return draw_lit(program, material, mesh_scene(mesh, size, time), backdrop(size))
 
 
 def _obstacle(program: Program) -> str | None:
@@ -97,10 +116,13 @@ def _obstacle(program: Program) -> str | None:
 
 def mesh_scene(mesh: Mesh, size: Size, time: float) -> SpatialScene:
     """The view leaves room, in depth too, for vertex() to move the mesh."""
-    if mesh.tangents is None and mesh.uvs is not None:
-        mesh = with_tangents(mesh)  # as Godot's importer does
-    scene = frame_mesh(mesh, size, fill=0.7)
+    scene = frame_mesh(_with_tangents(mesh), size, fill=0.7)
     return replace(scene, near=min(scene.near, 0.05), far=max(scene.far, 4000), time=time)
+
+
+def _with_tangents(mesh: Mesh) -> Mesh:
+    """As Godot's importer leaves it."""
+    return with_tangents(mesh) if mesh.tangents is None and mesh.uvs is not None else mesh
 
 
 def _natural_size(screenshot: Floats | None, material: Uniforms) -> Size:
