@@ -9,7 +9,7 @@ from PIL import Image
 
 HEADING = """shader_type canvas_item; uniform float zero; uniform int none; uniform float two = 2.0;
 uniform sampler2D map : filter_linear_mipmap, repeat_enable; void half_set(out vec2 v) { v.x = 0.5; }
-void fragment() { float x = UV.x - 0.5, shown = 0.0;
+uniform sampler2D maps[2]; void fragment() { float x = UV.x - 0.5, shown = 0.0;
 """
 HASH = "fract(sin(dot(floor(UV * 40.0), vec2(12.9898, 78.233))) * 43758.5453)"
 
@@ -84,6 +84,7 @@ def test_a_doubt_has_its_line_and_its_share(doubts, body, reason, low, high):
         "uint h = uint(FRAGCOORD.x) * 747796405u ^ uint(FRAGCOORD.y) * 2891336453u; shown = float(h >> 24u) / 255.0;",
         "float y; if (x > 0.0) { y = 1.0; } else { y = 0.5; } vec2 v; half_set(v); shown = y * v.x;",
         "for (float t = 0.0; t < 1.0; t += 0.1) { shown += 0.1 * texture(map, UV + t * 0.01).r; }",
+        "shown = texture(maps[none], UV).r * UV.x;",
         f"shown = UV.x + zero * {HASH};",
     ],
 )

@@ -1,10 +1,10 @@
 """Two machines for pictures: a GPU, and another that takes the other way wherever GLSL lets GPUs differ."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,8 @@ HUGE = 1e18  # stands for infinity, and has a square
 JUNK = 0.37  # stands for a float that could be anything
 OPERATIONS = tree.Binary, tree.Builtin, tree.Convert, tree.Index
 
+Place = tree.Expression | tree.Variable
+
 
 class Cause(Enum):
     UNSET = auto()
@@ -42,7 +44,7 @@ class Choice(NamedTuple):
     """Something that is left to the GPU."""
 
     cause: Cause
-    node: tree.Expression | tree.Variable
+    node: Place
 
 
 class Gpu(Machine):
@@ -91,46 +93,48 @@ def running(machine: type[Machine]) -> Iterator[None]:
         MACHINE.reset(token)
 
 
-def other_gpu(departs: Callable[[Choice], bool]) -> type[Machine]:
-    """It asks `departs` at each choice that would change a value."""
+def other_gpu(departures: dict[Choice, None], only: Container[Choice] | None = None) -> type[Machine]:
+    """It takes the other way at every choice, or `only` at some, and notes those that change a value."""
 
     class Other(Gpu):
         def result_of(self, node: tree.Expression, value: Value, operands: list[Value]) -> Value:
             if isinstance(node, tree.Name) and self.quads and value is self.inputs.get(node.variable.name):
-                return self.pick(Cause.INTERPOLATION, node, value, each(_jittered, value))
+                return self.pick(Cause.INTERPOLATION, node, _jittered, value)
             if not operands or _is_constant(node):
                 return value
             name, value = name_of(node), super().result_of(node, value, operands)
-            value = self.pick(Cause.UNDEFINED, node, value, _undefined(node, value, operands))
+            value = self.pick(Cause.UNDEFINED, node, _undefined, value, node, operands)
             if name in ROUNDED | APPROXIMATED and value.dtype.kind == "f":
                 cause = Cause.ROUNDING if name in ROUNDED else Cause.APPROXIMATION
-                return self.pick(cause, node, value, _misrounded(name, value, operands))
+                return self.pick(cause, node, _misrounded, value, name, operands)
             if name in ("texture", "textureProj") or name.startswith(("dFd", "fwidth")):
-                return self.pick(Cause.NEIGHBOURS, node, value, self.alone(node, value, operands))
+                return self.pick(Cause.NEIGHBOURS, node, self.alone, value, name, operands)
             return value
 
-        def pick(self, cause: Cause, node: tree.Expression | tree.Variable, ours: Value, other: Value) -> Value:
-            pairs = () if other is ours else zip(leaves(ours), leaves(other), strict=True)
-            return (
-                other if any(((a != b) & self.mask).any() for a, b in pairs) and departs(Choice(cause, node)) else ours
-            )
+        def pick(self, cause: Cause, node: Place, change: Callable[..., Value], ours: Value, *details: Any) -> Value:
+            choice = Choice(cause, node)
+            if (only is not None and choice not in only) or (other := change(ours, *details)) is ours:
+                return ours
+            if choice in departures or any(
+                ((a != b) & self.mask).any() for a, b in zip(leaves(ours), leaves(other), strict=True)
+            ):
+                departures[choice] = None
+            return other
 
-        def alone(self, node: tree.Expression, value: Lanes, operands: list[Value]) -> Value:
+        def alone(self, value: Lanes, name: str, operands: list[Value]) -> Value:
             """Derivatives are zero in a quad that has lost a lane."""
             present = self.mask & ~self.discarded
             if not self.quads or len(present) == 1:
                 return value
-            name, whole = name_of(node), np.repeat(present.reshape(-1, 4).all(1), 4)
-            flat = LOOKUPS[f"{name}Lod"](*operands[:2], ZERO) if name in LOOKUPS else zero(node.type)
-            return np.where(whole, value, flat)
+            flat = LOOKUPS[f"{name}Lod"](*operands[:2], ZERO) if name in LOOKUPS else 0
+            return np.where(np.repeat(present.reshape(-1, 4).all(1), 4), value, flat)
 
         def blank(self, variable: tree.Variable) -> Value:
-            value = super().blank(variable)
-            return self.pick(Cause.UNSET, variable, value, each(_junk, value))
+            return self.pick(Cause.UNSET, variable, _junk, super().blank(variable))
 
         def invoke(self, function: tree.Function, arguments: Sequence[Value]) -> Value:
             given = zip(function.parameters, arguments, strict=True)
-            arguments = [self.pick(Cause.UNSET, p, x, each(_junk, x)) if p.storage == "out" else x for p, x in given]
+            arguments = [self.pick(Cause.UNSET, p, _junk, x) if p.storage == "out" else x for p, x in given]
             return super().invoke(function, arguments)
 
     return Other
@@ -146,11 +150,12 @@ def _is_constant(node: tree.Expression) -> bool:
     return fold(node) is not None
 
 
-def _undefined(node: tree.Expression, value: Value, operands: list[Value]) -> Value:
+def _undefined(value: Value, node: tree.Expression, operands: list[Value]) -> Value:
     """Another result for the lanes in which GLSL defines none."""
     name, first, last = name_of(node), operands[0], operands[-1]
     if isinstance(node, tree.Index):
-        return choose((last < 0) | (last >= len(first)), zero(node.type), value)
+        outside = (last < 0) | (last >= len(first))
+        return choose(outside, zero(node.type), value) if outside.any() and leaves(value) else value
     if name == "texelFetch":
         size = LOOKUPS["textureSize"](first, last)
         return LOOKUPS[name](first, np.clip(operands[1][:2], 0, size - 1), last)
@@ -174,7 +179,7 @@ def _undefined(node: tree.Expression, value: Value, operands: list[Value]) -> Va
     return cast(np.nan_to_num(value, nan=JUNK, posinf=HUGE, neginf=-HUGE), node.type)
 
 
-def _misrounded(name: str, value: Lanes, operands: list[Lanes]) -> Value:
+def _misrounded(value: Lanes, name: str, operands: list[Lanes]) -> Value:
     """Errs the other way, by an amount that depends on the operands alone, as on any one GPU."""
     exact = (BINARY.get(name) or FUNCTIONS[name])(*(operand.astype(float) for operand in operands))
     way = np.sign(exact - value)
@@ -190,12 +195,12 @@ def _is_round(x: Lanes) -> Value:
     return x.view(np.uint32) & 0xFF == 0
 
 
-def _jittered(x: Lanes) -> Value:
+def _jittered(x: Value) -> Value:
     """With its last bit changed, if it is a float that varies from pixel to pixel."""
-    if x.dtype != np.float32 or x.shape[-1] == 1:
+    if not isinstance(x, np.ndarray) or x.dtype != np.float32 or x.shape[-1] == 1:
         return x
     return np.where(_is_round(x), x, (x.view(np.uint32) ^ 1).view(np.float32))
 
 
-def _junk(x: Lanes) -> Lanes:
-    return np.full_like(x, JUNK if x.dtype.kind == "f" else 1)
+def _junk(value: Value) -> Value:
+    return each(lambda x: np.full_like(x, JUNK if x.dtype.kind == "f" else 1), value)

@@ -8,7 +8,8 @@ from math import isqrt, sqrt
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.emulator.gpus import Cause, Choice, name_of, other_gpu, running
+from toolkit.emulator.gpus import Cause, Choice, Place, name_of, other_gpu, running
+from toolkit.emulator.machine import Machine
 from toolkit.errors import UnsupportedError
 from toolkit.files.images import Size
 from toolkit.language import tree
@@ -19,12 +20,11 @@ LEAST = 0.005  # of the pixels
 CERTAIN = 0.1  # a smaller share may lie along edges, which take up more of a small picture
 
 ROUNDINGS = {Cause.APPROXIMATION, Cause.ROUNDING, Cause.INTERPOLATION}  # a hash has all three, and is one fault
-HASH = "For a hash, use whole numbers or a noise texture."
 REASONS = {
     Cause.UNSET: "{} is read before it is set. Give it a value.",
     Cause.UNDEFINED: "{} has no defined result there. Look for a zero divisor, or a value out of range.",
     Cause.NEIGHBOURS: "{} needs neighbouring pixels that have branched off or been discarded. Call it earlier.",
-    **dict.fromkeys(ROUNDINGS, "rounding in {} decides it. " + HASH),
+    **dict.fromkeys(ROUNDINGS, "rounding in {} decides it. In a hash, use whole numbers or a noise texture."),
 }
 
 Draw = Callable[[Size], Floats]
@@ -34,14 +34,14 @@ def doubts(draw: Draw, picture: Floats) -> Iterator[str]:
     """A warning for each kind of doubt. `picture` is what `draw` gave at the full size."""
     small = picture if picture[..., 0].size <= 2 * PROBE_PIXELS else draw(_probe_size(picture))
     met: dict[Choice, None] = {}
-    if _changed(draw, small, lambda choice: met.setdefault(choice) is None) < LEAST:
+    if (whole := _changed(draw, small, other_gpu(met))) < LEAST:
         return
     for causes in ({Cause.UNSET}, {Cause.UNDEFINED}, {Cause.NEIGHBOURS}, ROUNDINGS):
         suspects = sorted((choice for choice in met if choice.cause in causes), key=lambda choice: choice.cause.value)
-        share = found = _share(draw, small, suspects) if suspects else 0
+        share = found = whole if len(suspects) == len(met) else _share(draw, small, suspects)
         if LEAST <= share < CERTAIN and small is not picture:
             share = _share(draw, picture, suspects)
-        if share >= LEAST:
+        if suspects and share >= LEAST:
             cause, node = _culprit(draw, small, suspects, found)
             amount = f"about {max(share, 0.01):.0%} of the picture may differ between GPUs"
             yield f"{node.span.file}:{node.span.line}: {amount}, since {REASONS[cause].format(_called(node))}"
@@ -58,10 +58,10 @@ def _probe_size(picture: Floats) -> Size:
     return prime(width), prime(height)
 
 
-def _changed(draw: Draw, picture: Floats, departs: Callable[[Choice], bool]) -> float:
+def _changed(draw: Draw, picture: Floats, gpu: type[Machine]) -> float:
     """The share of the pixels that the other GPU draws visibly differently."""
     try:
-        with running(other_gpu(departs)):
+        with running(gpu):
             other = draw((picture.shape[1], picture.shape[0]))
     except UnsupportedError:  # such as a loop that no longer ends
         return 1.0
@@ -69,7 +69,7 @@ def _changed(draw: Draw, picture: Floats, departs: Callable[[Choice], bool]) -> 
 
 
 def _share(draw: Draw, picture: Floats, choices: list[Choice]) -> float:
-    return _changed(draw, picture, set(choices).__contains__)
+    return _changed(draw, picture, other_gpu({}, set(choices))) if choices else 0
 
 
 def _culprit(draw: Draw, picture: Floats, suspects: list[Choice], share: float) -> Choice:
@@ -78,7 +78,7 @@ def _culprit(draw: Draw, picture: Floats, suspects: list[Choice], share: float) 
     return suspects[bisect_left(counts, True, key=lambda first: _share(draw, picture, suspects[:first]) >= share / 3)]
 
 
-def _called(node: tree.Expression | tree.Variable) -> str:
+def _called(node: Place) -> str:
     match node:
         case tree.Variable(name=name) | tree.Name(variable=tree.Variable(name=name)):
             return f"'{name}'"
