@@ -86,6 +86,7 @@ LOOKUPS = [
     "vec3(vec2(textureSize(plain, 0) + textureSize(plain, 2)) / 100.0, float(textureQueryLevels(plain)) / 10.0)",
     "vec3(vec2(textureSize(white, 0)) / 8.0, 0.0)",
     "texelFetch(stack, ivec3(1, 2, 0), 0).rgb * 0.3 + textureGrad(cube, vec3(UV, 1.0), vec3(0.1), vec3(0.2)).g * 0.2",
+    "vec3(textureSize(volume, 0) + 2 * textureSize(stack, 0) + textureSize(cube, 0).x) / 20.0",
     "vec3(textureQueryLod(tiled, UV * 5.0) / 8.0, 0.0)",
 ]
 CANVAS_CASES = [
@@ -131,6 +132,8 @@ SPATIAL_CASES = [
     "MODEL_NORMAL_MATRIX * vec3(0.1, 0.2, 0.3) + 0.4",
     "vec3(texture(depth, SCREEN_UV).r + 0.2, float(FRONT_FACING) * 0.5, float(OUTPUT_IS_SRGB) + EXPOSURE * 0.3)",
     "texture(normals, SCREEN_UV).rga + vec3(0.0, vec2(textureSize(depth, 0)) / 200.0)",
+    "fract(texelFetch(screen, ivec2(FRAGCOORD.xy), 0).rgb * 64.0)",
+    "vec3(UV, sqrt(fract(UV.y * 4.0) - 0.3) * 0.1 + 0.5)",  # NaN in bands
     "vec3(vec2(floatBitsToUint(SCREEN_UV) % 2u), 0.0)",  # a hash would show its last bit
 ]
 SPATIAL_VERTEX = """
@@ -180,7 +183,7 @@ SURFACES = {
         void fragment() { ALBEDO = vec3(UV, texture(depth, SCREEN_UV).r); ALPHA = UV.y < 0.45 ? 1.0 : 0.5; }""",
     "wires, lit by vertex": f"""render_mode wireframe, vertex_lighting;
         void vertex() {{ ROUGHNESS = 0.6; VERTEX *= 1.6; }} void fragment() {{ {PAINT} METALLIC = 0.5; }}""",
-    "points": """render_mode unshaded; void vertex() { POINT_SIZE = 3.0; }
+    "points": """render_mode unshaded; void vertex() { POINT_SIZE = UV.y < 0.5 ? 3.0 : 0.0; }
         void fragment() { ALBEDO = vec3(POINT_COORD, UV.x); }""",
     "own depth": "render_mode unshaded, cull_disabled; void fragment() { ALBEDO = vec3(UV, 0.4); DEPTH = UV.x; }",
     "flattened shadow catcher": f"""render_mode shadow_to_opacity, cull_disabled, depth_test_disabled;

@@ -105,7 +105,9 @@ def test_a_thin_doubt_is_measured_at_the_pictures_own_size(doubts):
     assert canvas(doubts, body, "500x400") == []
 
 
-def test_a_hash_that_moves_vertices(doubts):
-    text = f"shader_type spatial;\nvoid vertex() {{\nVERTEX *= 0.5 + {HASH}; }}"
-    [(line, _, reason)] = doubts(text, "--size", "40x30")
-    assert (line, reason[:17]) == (3, "rounding in sin()")
+@pytest.mark.parametrize(("scale", "reason"), [(HASH, "rounding in sin()"), ("pow(VERTEX.y, 2.0)", "pow() has no")])
+def test_a_doubt_that_moves_vertices(doubts, scale, reason):
+    [(line, _, said)] = doubts(
+        f"shader_type spatial;\nvoid vertex() {{\nVERTEX *= 0.5 + {scale}; }}", "--size", "40x30"
+    )
+    assert (line, said[: len(reason)]) == (3, reason)

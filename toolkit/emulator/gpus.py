@@ -71,9 +71,9 @@ class Gpu(Machine):
 
 
 def _at_edge(color: Lanes, texture: Texture, uv: Lanes) -> Value:
-    """A coordinate that is NaN reads an edge of the texture, unless that repeats and is filtered."""
+    """A coordinate that is NaN reads an edge of the texture, or NaN if that repeats and is filtered."""
     if texture.repeat and not texture.nearest:
-        return color
+        return np.where(np.isfinite(uv).all(0), color, np.nan)
     edge = LOOKUPS["textureLod"](texture, np.nan_to_num(uv, nan=0 if texture.nearest else 1), ZERO)
     return np.where(np.isfinite(uv).all(0), color, edge)
 
@@ -103,7 +103,7 @@ def other_gpu(departures: dict[Choice, None], only: Container[Choice] | None = N
             if not operands or _is_constant(node):
                 return value
             name, value = name_of(node), super().result_of(node, value, operands)
-            value = self.pick(Cause.UNDEFINED, node, _undefined, value, node, operands)
+            value = self.pick(Cause.UNDEFINED, node, _undefined, value, node, operands, self.quads)
             if name in ROUNDED | APPROXIMATED and value.dtype.kind == "f":
                 cause = Cause.ROUNDING if name in ROUNDED else Cause.APPROXIMATION
                 return self.pick(cause, node, _misrounded, value, name, operands)
@@ -150,14 +150,14 @@ def _is_constant(node: tree.Expression) -> bool:
     return fold(node) is not None
 
 
-def _undefined(value: Value, node: tree.Expression, operands: list[Value]) -> Value:
+def _undefined(value: Value, node: tree.Expression, operands: list[Value], for_pixels: bool) -> Value:
     """Another result for the lanes in which GLSL defines none."""
     name, first, last = name_of(node), operands[0], operands[-1]
     if isinstance(node, tree.Index):
         outside = (last < 0) | (last >= len(first))
         return choose(outside, zero(node.type), value) if outside.any() and leaves(value) else value
     if name == "texelFetch":
-        size = LOOKUPS["textureSize"](first, last)
+        size = LOOKUPS["textureSize"](first, last)[:2]
         return LOOKUPS[name](first, np.clip(operands[1][:2], 0, size - 1), last)
     if not isinstance(value, np.ndarray) or value.dtype.kind == "b":
         return value
@@ -170,9 +170,10 @@ def _undefined(value: Value, node: tree.Expression, operands: list[Value]) -> Va
         return np.where(last == 0, ~value, np.mod(first, last) if name == "%" else value)
     if name == "pow":
         assert isinstance(node, tree.Builtin)
-        if set(fold(node.arguments[1]) or [0]) <= {1, 2}:  # every compiler multiplies
+        # Compilers multiply instead, but not always on the way to a vertex's position, which Godot makes invariant.
+        if for_pixels and set(fold(node.arguments[1]) or [0]) <= {1, 2}:
             return value
-        value = np.where(first < 0, np.where(np.isnan(value), np.power(-first, last), 0), value)
+        value = np.where(first < 0, np.where(np.isnan(value), np.power(-first, last), JUNK), value)
         value = np.where((first == 0) & (last <= 0), value == 0, value)
     if np.isfinite(value).all():
         return value

@@ -1,12 +1,20 @@
 """The built-in functions that read textures."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from toolkit.emulator.values import Lanes, Value, join, stack
 from toolkit.textures.sampling import Texture, gradient_lod, implicit_lod, sample
+
+
+@dataclass(frozen=True, eq=False)
+class Layered(Texture):
+    """An array or a volume of one colour."""
+
+    depth: int = 1
 
 
 def _texture(texture: Texture, uv: Lanes, bias: Lanes | None = None) -> Lanes:
@@ -20,6 +28,11 @@ def _gradient(texture: Texture, uv: Lanes, across: Lanes, down: Lanes) -> Lanes:
 def _size(texture: Texture, level: Lanes) -> Value:
     height, width, _ = texture.pixels.shape
     return np.maximum(np.array([[width], [height]], np.int32) >> level, 1)
+
+
+def _full_size(texture: Texture, level: Lanes) -> Value:
+    size = _size(texture, level)
+    return join(size, np.maximum(texture.depth >> level, 1)) if isinstance(texture, Layered) else size
 
 
 def _fetch(texture: Texture, texel: Lanes, level: Lanes) -> Lanes:
@@ -65,10 +78,10 @@ LOOKUPS: dict[str, Callable[..., Any]] = {
     "sampleGrad": _separate(_gradient),
     "texelFetch": _fetch,
     "textureGather": _gather,
-    "textureSize": _size,
+    "textureSize": _full_size,
     "textureQueryLod": _query_lod,
     "textureQueryLevels": lambda texture: np.array([len(texture.having(top_only=False).levels)]),
 }
 
 # Cubes, arrays and volumes only ever hold a host's plain placeholder, for which any coordinates give the same colour.
-ON_PLACEHOLDERS = ("texture", "textureLod", "textureGrad", "texelFetch")
+ON_PLACEHOLDERS = ("texture", "textureLod", "textureGrad", "texelFetch", "textureSize")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from toolkit.arrays import Floats, in_linear_light, srgb_to_linear
+from toolkit.emulator.lookups import Layered
 from toolkit.emulator.values import Value, constant, each, floats, zero
 from toolkit.language.constants import fold
 from toolkit.language.source import UnsupportedShaderError
@@ -36,6 +37,7 @@ PLACEHOLDERS = {  # what a sampler with no texture reads, by hint; with none of 
     "hint_anisotropy": (255, 128, 255, 255),
     "hint_aniso": (255, 128, 0, 255),
 }
+DEPTHS: dict[Type, int] = {Opaque("sampler2DArray"): 1, Opaque("samplerCubeArray"): 1, Opaque("sampler3D"): 4}
 FLOAT_SAMPLERS = {"sampler2D", "sampler2DArray", "sampler3D", "samplerCube", "samplerCubeArray", "samplerExternalOES"}
 
 
@@ -57,9 +59,10 @@ class Screen(Texture):
 
 
 def _screen(pixels: Floats, decoded: bool) -> Texture:
-    """In 3D the copy holds linear light, and its mips are plain means."""
+    """In 3D the copy holds linear light, cut to 16-bit floats, and its mips are plain means."""
     if decoded:
-        return Texture(in_linear_light(pixels), mipmaps=True)
+        bits = in_linear_light(pixels).astype(np.float32).view(np.uint32) >> 13 << 13
+        return Texture(bits.view(np.float32), mipmaps=True)
     return Screen(pixels, mipmaps=True)
 
 
@@ -131,6 +134,8 @@ def _texture(
         srgb = False
     elif given is None:
         given = next((plain(color) for hint, color in PLACEHOLDERS.items() if hint in hints), plain())
+    if given and (depth := DEPTHS.get(element_of(uniform.variable.type))):
+        given = Layered(given.pixels, depth=depth)
     if given is None or program.dialect == "godot3":  # where the import flags say the rest
         return given and given.having(srgb=srgb)
     filter = next((hint for hint in hints if hint.startswith("filter_")), "linear_mipmap" if spatial else "linear")

@@ -66,6 +66,9 @@ def draw_lit(program: Program, material: Uniforms, scene: SpatialScene, backdrop
             color = lit_color(program, out, to_sun, ambient, opaque=not clear)
             picture = blended(picture, fragments, color, blend_mode(modes) if clear else "disabled")
         picture = saturate(linear_to_srgb(picture))
+    # Godot's last pass reads through a filter, which spreads a NaN to the pixels above it and to its left.
+    picture[:-1] += 0 * picture[1:]
+    picture[:, :-1] += 0 * picture[:, 1:]
     picture[..., 3] = 1
     return picture
 

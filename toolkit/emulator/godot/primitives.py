@@ -26,7 +26,7 @@ def as_triangles(program: Program, scene: SpatialScene, staged: Staged) -> tuple
     if points:
         sources = np.repeat(corners[:, [0, 2, 1]], 6)
         square = np.tile(SQUARE[:, ::-1] if cull_mode(program) == "front" else SQUARE, corners.size)
-        offsets = (square - 0.5) * floats([1, -1]) * _at(vertices["POINT_SIZE"], sources)
+        offsets = (square - 0.5) * floats([1, -1]) * np.fmax(_at(vertices["POINT_SIZE"], sources), 1)
     else:
         sources, offsets = _strips(clip[:2] / clip[3] / pixel, corners)
     vertices, clip = each(lambda part: _at(part, sources), vertices), clip[:, sources].astype(float)
