@@ -168,6 +168,7 @@ def test_the_smallest_pictures(render, size):
         ("uniform float u;", ["--set", "u=2"], "never reads 'u'"),
         (showing("UV, sqrt(UV.x - 0.5)"), [], "48 pixels are NaN"),
         (showing("UV, wind", "global uniform float wind;"), [], "--set wind=VALUE"),
+        (showing("texture(a, UV).rgb", "uniform sampler2D a : filter_linear_mipmap_anisotropic;"), [], "leaves out"),
         ("void light() { LIGHT = vec4(1.0); }", [], "light() does not run"),
     ],
 )

@@ -168,6 +168,8 @@ def _undefined(value: Value, node: tree.Expression, operands: list[Value], for_p
         if name not in ("/", "%"):
             return value
         return np.where(last == 0, ~value, np.mod(first, last) if name == "%" else value)
+    if name == "smoothstep":  # between equal edges it divides by a zero, to which compilers give either sign
+        return np.where(first == operands[1], 1 - value, value)
     if name == "pow":
         assert isinstance(node, tree.Builtin)
         # Compilers multiply instead, but not always on the way to a vertex's position, which Godot makes invariant.

@@ -60,6 +60,7 @@ def render(
 
     material = make_material(program, shader, settings)
     warnings = list(material_warnings(program, material))
+    warnings += [f"the picture leaves out the effect of {name}." for name in left_out(program)]
     material |= unknown_globals(program, material)
     screenshot = read_upright(Path(backdrop)) if backdrop else None
     frame = _natural_size(screenshot, material) if size is None else parse_size(size, limit=MAX_SIDE)
@@ -67,7 +68,6 @@ def render(
     if program.shader_type == "spatial":
         shape = _with_tangents(read_mesh(Path(mesh)) if mesh else ball())
         draw = partial(_draw_mesh, program, material, shape, behind, time)
-        warnings += [f"the picture leaves out the effect of {name}." for name in left_out(program)]
     else:
         if "TEXTURE" in program.used and "TEXTURE" not in material:
             material["TEXTURE"] = sprite(frame)

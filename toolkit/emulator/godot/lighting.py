@@ -26,7 +26,7 @@ Layer = tuple[Fragments, dict[str, Value]]
 
 
 def left_out(program: Program) -> list[str]:
-    """What in a spatial shader makes Godot's picture differ from ours."""
+    """What in a shader makes Godot's picture differ from ours."""
     names = {*program.written, *program.render_modes} & LEFT_OUT
     names |= {hint for hint in program.used_hints if "anisotropic" in hint}
     if "read" in program.stencil_modes:
