@@ -174,7 +174,7 @@ SURFACES = {
         void fragment() {{ {PAINT} FOG = vec4(0.9, 0.2, 0.1, 0.2); }}""",
     "brushed and coated": f"""void fragment() {{ {PAINT} METALLIC = UV.y * 2.5; CLEARCOAT = 0.9;
         CLEARCOAT_ROUGHNESS = 1.0; ANISOTROPY = 0.7; ANISOTROPY_FLOW = vec2(0.6, 0.5);
-        IRRADIANCE = vec4(0.5, 0.1, 0.0, 0.6); LIGHT_VERTEX.x += 0.5; }}""",
+        IRRADIANCE = vec4(0.5, 0.1, 0.0, 0.6); LIGHT_VERTEX.x += 0.5; BENT_NORMAL_MAP = vec3(UV, 1.0); }}""",
     "clear, with depth": """render_mode depth_draw_always, cull_disabled, ambient_light_disabled;
         uniform sampler2D tiled; void fragment() { ALBEDO = vec3(0.9, 0.6, 0.3); ALPHA = 0.8; METALLIC = 0.8;
         ROUGHNESS = 0.1 + UV.y; NORMAL_MAP = texture(tiled, UV * 3.0).rgb; }""",
@@ -185,7 +185,8 @@ SURFACES = {
         void vertex() {{ ROUGHNESS = 0.6; VERTEX *= 1.6; }} void fragment() {{ {PAINT} METALLIC = 0.5; }}""",
     "points": """render_mode unshaded; void vertex() { POINT_SIZE = UV.y < 0.5 ? 3.0 : 0.0; }
         void fragment() { ALBEDO = vec3(POINT_COORD, UV.x); }""",
-    "own depth": "render_mode unshaded, cull_disabled; void fragment() { ALBEDO = vec3(UV, 0.4); DEPTH = UV.x; }",
+    "own depth": """render_mode unshaded, cull_disabled; stencil_mode write, 1;
+        void fragment() { ALBEDO = vec3(UV, 0.4); DEPTH = UV.x; }""",
     "flattened shadow catcher": f"""render_mode shadow_to_opacity, cull_disabled, depth_test_disabled;
         void vertex() {{ POSITION = vec4(VERTEX.xy * 1.5, 0.5, 1.0); }}
         void fragment() {{ {PAINT} ALPHA = 0.9; }} void light() {{ DIFFUSE_LIGHT = vec3(2.0); }}""",
