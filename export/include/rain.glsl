@@ -1,8 +1,11 @@
+float rain_modulo(float n) {
+	return n - 251.0 * floor((n + 0.5) / 251.0);
+}
+
 // A whole number below 251 that seems random, for any whole number. It is exact in 32-bit floats, so every GPU agrees.
 float scramble(float n) {
-	n -= 251.0 * floor((n + 0.5) / 251.0);
-	n = n * n * n + 97.0;
-	return mod(n - 251.0 * floor(n / 251.0) + 0.5, 251.0) - 0.5;
+	n = rain_modulo(n);
+	return rain_modulo(rain_modulo(n * n) * n + 97.0);
 }
 
 // A ring on the water, at some of its widths outside its front: a crest, and a fainter one behind it.

@@ -55,15 +55,16 @@ void vertex() {
 	mat4 to_clip = PROJECTION_MATRIX * (camera_linked ? inverse(view_to_world) : to_view); @if to_screen or canvas.pixel
 
 	// Scaling the node makes more of the ${effect}, and does not stretch it.
-	vec2 scale = vec2(length(to_world[0].xy), length(to_world[1].xy));
-	vec4 axes = world_space ? vec4(1.0, 0.0, 0.0, 1.0) : vec4(to_world[0].xy / scale.x, to_world[1].xy / scale.y); @if canvas.origin or to_screen or canvas.pixel
-	place = vec4(VERTEX * scale, (to_world * vec4(VERTEX, 0.0, 1.0)).xy);
+	mat2 basis = mat2(to_world[0].xy, to_world[1].xy);
+	vec2 scale = vec2(length(basis[0]), length(basis[1]));
+	mat2 axes = world_space ? mat2(1.0) : mat2(basis[0] / scale.x, basis[1] / scale.y); @if canvas.origin or to_screen or canvas.pixel
+	place = vec4(VERTEX * scale, basis * VERTEX + to_world[3].xy);
 	first_corner = vec3(place.xy, 1.0) * float(VERTEX_ID % 4 == 0);
 	opposite_corner = vec3(place.xy, 1.0) * float(VERTEX_ID % 4 == 2);
-	node_origin = to_world[3].xy * mat2(axes.xy, axes.zw); @if canvas.origin
+	node_origin = to_world[3].xy * axes; @if canvas.origin
 @if to_screen or canvas.pixel
-	screen_axes = vec4((to_clip * vec4(axes.xy, 0.0, 0.0)).xy, (to_clip * vec4(axes.zw, 0.0, 0.0)).xy);
-	screen_axes *= vec4(0.5, -0.5, 0.5, -0.5);
+	mat2 in_clip = mat2(to_clip[0].xy, to_clip[1].xy) * axes;
+	screen_axes = vec4(in_clip[0], in_clip[1]) * vec4(0.5, -0.5, 0.5, -0.5);
 @end
 }
 @end

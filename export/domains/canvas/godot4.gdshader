@@ -70,8 +70,8 @@ ${types}
 @include to_screen.glsl
 
 @if screen and not raw
-vec4 screen_texel(vec2 texel, vec2 size) {
-	return to_srgb(texelFetch(screen_texture, ivec2(clamp(texel, vec2(0.0), size - 1.0)), 0));
+vec4 screen_texel(ivec2 texel, vec2 size) {
+	return to_srgb(texelFetch(screen_texture, clamp(texel, ivec2(0), ivec2(size) - 1), 0));
 }
 
 vec4 read_screen(Canvas canvas, vec2 uv) {
@@ -82,11 +82,11 @@ vec4 read_screen(Canvas canvas, vec2 uv) {
 	}
 	vec4 color;
 	if (is_hdr()) { // filtered by hand, on sRGB values
-		vec2 first = floor(texel);
-		vec2 share = texel - first;
+		ivec2 first = ivec2(floor(texel));
+		vec2 share = fract(texel);
 		color = mix(
-			mix(screen_texel(first, size), screen_texel(first + vec2(1.0, 0.0), size), share.x),
-			mix(screen_texel(first + vec2(0.0, 1.0), size), screen_texel(first + 1.0, size), share.x),
+			mix(screen_texel(first, size), screen_texel(first + ivec2(1, 0), size), share.x),
+			mix(screen_texel(first + ivec2(0, 1), size), screen_texel(first + 1, size), share.x),
 			share.y);
 	} else {
 		color = textureLod(screen_texture, (texel + 0.5) / size, 0.0);
@@ -108,13 +108,17 @@ ${code}
 
 void vertex() {
 	// Scaling the node makes more of the ${effect}, and does not stretch it.
-	vec2 scale = vec2(length(MODEL_MATRIX[0].xy), length(MODEL_MATRIX[1].xy));
-	vec4 axes = world_space ? vec4(1.0, 0.0, 0.0, 1.0) : vec4(MODEL_MATRIX[0].xy / scale.x, MODEL_MATRIX[1].xy / scale.y); @if canvas.origin or to_screen or canvas.pixel
-	place = vec4(VERTEX * scale, (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy);
+	mat2 basis = mat2(MODEL_MATRIX[0].xy, MODEL_MATRIX[1].xy);
+	vec2 scale = vec2(length(basis[0]), length(basis[1]));
+	mat2 axes = world_space ? mat2(1.0) : mat2(basis[0] / scale.x, basis[1] / scale.y); @if canvas.origin or to_screen or canvas.pixel
+	place = vec4(VERTEX * scale, basis * VERTEX + MODEL_MATRIX[3].xy);
 	first_corner = vec3(place.xy, 1.0) * float(VERTEX_ID == 0);
 	opposite_corner = vec3(place.xy, 1.0) * float(VERTEX_ID == 2);
-	node_origin = MODEL_MATRIX[3].xy * mat2(axes.xy, axes.zw); @if canvas.origin
-	screen_axes = vec4((CANVAS_MATRIX * vec4(axes.xy, 0.0, 0.0)).xy, (CANVAS_MATRIX * vec4(axes.zw, 0.0, 0.0)).xy); @if to_screen or canvas.pixel
+	node_origin = MODEL_MATRIX[3].xy * axes; @if canvas.origin
+@if to_screen or canvas.pixel
+	mat2 on_canvas = mat2(CANVAS_MATRIX[0].xy, CANVAS_MATRIX[1].xy) * axes;
+	screen_axes = vec4(on_canvas[0], on_canvas[1]);
+@end
 	node_color = to_srgb(COLOR);
 }
 @end
@@ -145,8 +149,9 @@ void fragment() {
 @if screen
 	// Godot is about to multiply COLOR by the ambient light. What was read from the screen has had it once already.
 	float alpha = paint.own.a + paint.seen.a;
-	vec4 own = paint.own / max(alpha, 1e-6);
-	vec3 seen = paint.seen.rgb / max(alpha, 1e-6);
+	float whole = max(alpha, 1e-6);
+	vec4 own = paint.own / whole;
+	vec3 seen = paint.seen.rgb / whole;
 	vec3 ambient = max(canvas.meter.ambient, 1e-4);
 	COLOR = vec4(from_srgb(own.rgb * to_srgb(vec4(ambient, 1.0)).rgb + seen) / ambient, alpha * node_color.a);
 	// With no ambient light at all, COLOR is lost, and only a lamp can show what was read.

@@ -15,7 +15,8 @@ float4 read_screen(Canvas canvas, float2 uv) {
     float2 size = screen_size();
     float2 pixel = clamp(in_copy(uv) * size - 0.5, 0.0, size - 1.0);
     float2 share = frac(pixel);
-    float4 taps = (floor(pixel).xyxy + float4(0.5, 0.5, 1.5, 1.5)) / size.xyxy;
+    float2 first = floor(pixel) + 0.5;
+    float4 taps = float4(first / size, (first + 1.0) / size);
     return lerp(
         lerp(screen_srgb(taps.xy), screen_srgb(taps.zy), share.x),
         lerp(screen_srgb(taps.xw), screen_srgb(taps.zw), share.x),

@@ -46,7 +46,7 @@ struct Varyings {
 };
 
 Varyings vert(Attributes input) {
-    Varyings output = (Varyings)0;
+    Varyings output;
     UNITY_SETUP_INSTANCE_ID(input);
     UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
     float4 world = mul(UNITY_MATRIX_M, float4(input.position.xyz, 1.0));
@@ -78,6 +78,12 @@ Varyings vert(Attributes input) {
 @end
     return output;
 }
+
+@if not raw
+float4 unpremultiplied(float4 color) {
+    return float4(color.rgb / max(color.a, 1e-6), color.a);
+}
+@end
 
 float4 frag(Varyings input) : SV_Target {
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
@@ -114,7 +120,8 @@ float4 frag(Varyings input) : SV_Target {
     float4 sum = paint.own + paint.seen; @if screen
     float4 sum = paint.own; @if not screen
     sum.rgb *= input.color.rgb; @if not canvas.tint
-    float4 color = float4(sum.rgb / max(sum.a, 1e-6), sum.a * input.color.a);
+    float4 color = unpremultiplied(sum);
+    color.a *= input.color.a;
 @end
     return FROM_SRGB(color);
 }

@@ -41,14 +41,18 @@ float shelter_at(Fragment fragment) {
 	return arrives;
 }
 
+float trail_depth(vec2 uv) {
+	return textureLod(trail_map, uv, 0.0).r;
+}
+
 // How deeply it is trodden, from 0 to 1, and how that changes toward x and toward z.
 vec3 trail_at(Fragment fragment) {
 	vec2 uv = (fragment.position.xz - trail_area.xy) / max(trail_area.z, 1e-6);
 	vec3 trail = vec3(0.0, 0.0, 0.0);
 	if (is_on_map(uv)) {
-		trail.x = textureLod(trail_map, uv, 0.0).r;
-		trail.y = textureLod(trail_map, uv + vec2(trail_area.w, 0.0), 0.0).r - trail.x;
-		trail.z = textureLod(trail_map, uv + vec2(0.0, trail_area.w), 0.0).r - trail.x;
+		trail.x = trail_depth(uv);
+		trail.y = trail_depth(uv + vec2(trail_area.w, 0.0)) - trail.x;
+		trail.z = trail_depth(uv + vec2(0.0, trail_area.w)) - trail.x;
 	}
 	return trail;
 }
