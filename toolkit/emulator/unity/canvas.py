@@ -61,14 +61,20 @@ def draw_canvas(
         """sRGB colours and their alphas, in the project's colour space."""
         return in_linear_light(colors) if platform.linear else colors
 
+    def copied(picture: Floats) -> Texture:
+        """OpenGL has no samplers apart from its textures, so there a shader cannot count on a filter or a wrap."""
+        # Unlike a GPU's filter, ours does not give exactly zero at the centre of an empty texel beside a full one.
+        loose = not platform.uv_at_top and bool(picture[..., 3].all())
+        return Texture(picture, nearest=not loose, repeat=loose)
+
     target, color = held(scene.backdrop), held(np.array(scene.color))
     passes, screens, values = shader.passes, {}, dict[str, Floats]()
     if shader.urp:
         name, light_modes = RENDERERS[renderer]
         drawn = shader.with_light_mode(*light_modes)
-        passes, screens = [drawn] if drawn else [], {name: Texture(target, nearest=True)}
-    if shader.urp and renderer == "2D":  # as in Unity 6. Elsewhere the colour is in the vertices
-        values, color = {"unity_SpriteColor": color, "unity_SpriteProps": np.array([1, 1, 0, 0])}, np.ones(4)
+        passes, screens = [drawn] if drawn else [], {name: copied(target)}
+    if shader.urp and renderer == "2D":  # as in Unity 6, flipped. Elsewhere the colour is in the vertices
+        values, color = {"unity_SpriteColor": color, "unity_SpriteProps": np.array([-1, 1, 0, 0])}, np.ones(4)
         values["_HDREmulationScale"] = np.array(2.0)
         # The light falls only on the node, so a shader that looks for it in another place finds none.
         node = canvas_fragments(scene).covered[..., None] if scene.ambient else False
@@ -79,7 +85,7 @@ def draw_canvas(
             material = replace(material, keywords=material.keywords | {f"USE_SHAPE_LIGHT_TYPE_{style}"})
     for each in passes:
         if each.grab:  # a plain copy of the render target, whose first row is at v = 0
-            screens[each.grab] = Texture(target[::-1] if platform.top_row_first else target, nearest=True)
+            screens[each.grab] = copied(target[::-1] if platform.top_row_first else target)
         elif is_surface(each) or not each.program:
             raise UnsupportedShaderError(each.span, "in 2D, the emulator runs only vertex and fragment programs.")
         else:
