@@ -43,6 +43,7 @@ class SpatialScene:
     time: float = 0.0
     # The uniforms that an overlay's node sets. With them, the mesh is drawn over an opaque one of the same shape.
     level: Mapping[str, Any] = field(default_factory=dict)
+    compatibility: bool = False  # Godot 4 draws an overlay with that renderer, whose shaders have sRGB colours
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,17 +35,19 @@ void fragment() {{
 """
 
 
-def load_host(folder: Path, name: str, prefix: str, texts: Mapping[str, str]) -> Program:
+def load_host(
+    folder: Path, name: str, prefix: str, texts: Mapping[str, str], renderer: str = "forward_plus"
+) -> Program:
     host = HOST.format(name=name, prefix=prefix, Prefix=pascal_case(prefix))
-    return load_godot(folder / "<host>", texts={**texts, "<host>": host})
+    return load_godot(folder / "<host>", texts={**texts, "<host>": host}, renderer=renderer)
 
 
 def draw_both(
     program: Program, host: Program, prefix: str, inputs: Uniforms, scene: SpatialScene
 ) -> dict[str, Surface]:
-    own = draw_spatial(program, inputs, scene)
+    own = draw_spatial(program, inputs, scene, scene.compatibility)
     given = prefixed({**inputs, **scene.level}, prefix)
-    included = draw_spatial(host, {}, replace(scene, level=given))
+    included = draw_spatial(host, {}, replace(scene, level=given), scene.compatibility)
     if scene.level.get("cutout_level"):  # a game's shader cuts its own holes
         included = replace(included, alpha=included.alpha * (np.asarray(own.alpha) > 0))
     # A Coat has no occlusion. Godot's wrappers set AO only to keep ambient light off the glints.

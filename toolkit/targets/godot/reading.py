@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,11 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
     rows = {row.name: row for row in effect.uniforms(program.dialect)}
     imported: dict[tuple[str, int], Texture] = {}  # mipmaps are costly, and each picture is drawn many times
 
+    @cache
+    def in_compatibility() -> tuple[Program, Program]:
+        renderer = "gl_compatibility"
+        return load_godot(shader, version, texts, renderer), load_host(folder, name, prefix, texts, renderer)
+
     def draw(scene: Any, changes: Values, pixels: Mapping[str, Floats]) -> dict[str, Floats | Surface]:
         inputs: dict[str, Any] = dict(uniforms)
         for key in changes.keys() & rows.keys():
@@ -70,7 +76,8 @@ def read_export(folder: Path, name: str, effect: Effect, version: int, texts: Ma
                 imported[key, id(picture)] = imported_texture(picture, settings.get(key), known)
             inputs[key] = imported[key, id(picture)]
         if includer:
-            return {**draw_both(program, includer, prefix, inputs, scene)}
+            own, host_program = in_compatibility() if scene.compatibility else (program, includer)
+            return {**draw_both(own, host_program, prefix, inputs, scene)}
         host = draw_with_helpers if isinstance(scene, CanvasScene) else draw_spatial
         return {
             f"Godot {version}": host(program, {key: inputs[key] for key in inputs.keys() & program.uniforms}, scene)
