@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+from harness.folders import export_of
 from toolkit.builder.fingerprints import fingerprint
 from toolkit.errors import Status
 from toolkit.files.images import encode_image, read_image
@@ -203,6 +204,13 @@ def test_a_rock_that_is_moved_out_of_view_fails(exported, edit, target):
     folder = exported("snowy-rock", target)
     place = edit(folder, r"lift = sky \*", "lift = 1000.0 + sky *")
     assert places(folder) == [place]
+
+
+def test_a_built_in_function_counts_in_code_that_is_not_run(exported, edit):
+    folder = exported("rock-classic", "unity-urp")
+    (fact,) = {each.message for each in export_of(folder, "unity-urp").unemulated if "_OCT)" in each.message}
+    edit(folder, r"saturate\(Pack", "(Pack")
+    assert fact not in {each.message for each in export_of(folder, "unity-urp").unemulated}
 
 
 def test_an_edit_of_what_urp_lights_with_is_never_verified(exported, edit):

@@ -9,6 +9,7 @@ from zlib import crc32
 
 from toolkit.emulator.unity.programs import Platform, UnityShader, is_surface
 from toolkit.errors import Problem
+from toolkit.language.hlsl.intrinsics import INTRINSICS
 from toolkit.language.lexer import Token, code_tokens
 from toolkit.language.preprocessor import preprocess
 from toolkit.language.shaderlab import Block
@@ -74,7 +75,8 @@ def _skipped(path: Path, tokens: list[Token], variants: Sequence[Mapping[str, st
     for number, (start, stop) in enumerate(pairwise(starts)):
         if str(number) not in taken:
             # Locals and functions may be renamed, so their names are left out.
-            words = [b.text for a, b in pairwise(tokens[start:stop]) if a.text in ".#" or not b.text[0].islower()]
+            pairs = pairwise(token.text for token in tokens[start:stop])
+            words = [b for a, b in pairs if a in ".#" or not b[0].islower() or b in INTRINSICS]
             condition = " ".join(lines[number].partition("//")[0].split())
             message = f"code that is not run ({crc32(' '.join(words).encode()):08x}) under {condition}"
             yield Problem(path, message, line=tokens[start].span.line)
