@@ -7,14 +7,17 @@ compile are counted apart, so the share that is caught is one of mutants that an
 compute the very same thing are not taken out. Unjudged mutants are in code that `verify` says it cannot
 judge, so they count neither way. Each one that does not fail is listed under its folder.
 
-    python -m benchmarks.mutation           a seeded sample from each folder
-    python -m benchmarks.mutation --all     every mutant
+    python -m benchmarks.mutation                 a seeded sample from each folder
+    python -m benchmarks.mutation --sample 0.1    a tenth of each folder's, which weighs the effects as --all does
+    python -m benchmarks.mutation --all           every mutant
 """
 
 import argparse
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
 
 from harness.folders import STYLES
 from harness.mutants import OUTCOMES, harmless, mistakes, try_mutants
@@ -26,36 +29,40 @@ from toolkit.workers import thread_count
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--all", action="store_true", help="try every mistake")
-    parser.add_argument("--sample", type=int, default=60, help="mistakes from each folder")
+    parser.add_argument("--sample", type=float, default=60, help="mistakes from each folder, or below 1 their share")
     parser.add_argument("--harmless", type=int, default=5, help="harmless edits from each folder; 0 for all")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the samples")
     parser.add_argument("--target", action="append", choices=list(TARGETS))
     parser.add_argument("--preset", action="append")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(thread_count()) as pool:
         built = build(options.preset or [*STYLES, "winter", "pool", "stream"], options.target or list(TARGETS), scratch)
-        folders, sample = [each.folder for each in built], None if options.all else options.sample
-        jobs = [(folder, *job) for folder in folders for job in ((mistakes, sample), (harmless, options.harmless))]
-        done = pool.map(try_mutants, *zip(*jobs, strict=True))
+        done = pool.map(partial(_both, options), [each.folder for each in built])
 
         print(f"{'':26}" + "".join(f"{name:>12}" for name in (*OUTCOMES, "caught")), flush=True)
-        total, edits = Counter(), Counter()
-        for each in built:
-            results, others = next(done), next(done)
+        presets, targets, edits = defaultdict(Counter), defaultdict(Counter), Counter()
+        for each, (results, others) in zip(built, done, strict=True):
             counts = Counter(result for result, _ in results)
-            total += counts
+            presets[each.name] += counts
+            targets[each.target] += counts
             edits += Counter(result for result, _ in others)
             print(_row(f"{each.target} {each.name}", counts), flush=True)
             missed = [f"  {result}: {text}" for result, text in results if result in ("unjudged", "verified")]
             alarms = [f"  harmless, but {result}: {text}" for result, text in others if result != "verified"]
             print(*(f"{line}\n" for line in missed + alarms), sep="", end="", flush=True)
-        print(_row("all", total))
+        for group in (presets, targets, {"all": sum(targets.values(), Counter())}):
+            print("", *(_row(label, counts) for label, counts in group.items()), sep="\n")
         print(f"Harmless edits that are verified: {edits['verified']} of {edits.total()}")
 
 
+def _both(options: argparse.Namespace, folder: Path) -> list[list[tuple[str, str]]]:
+    jobs = (mistakes, 0 if options.all else options.sample), (harmless, options.harmless)
+    return [try_mutants(folder, make, sample, options.seed) for make, sample in jobs]
+
+
 def _row(label: str, counts: Counter) -> str:
-    failed = counts["pixels"] + counts["wiring"]
-    caught = failed / max(failed + counts["verified"], 1)
+    caught = counts["failed"] / max(counts["failed"] + counts["verified"], 1)
     return f"{label:26}" + "".join(f"{counts[name]:12}" for name in OUTCOMES) + f"{caught:12.1%}"
 
 

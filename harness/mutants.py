@@ -1,9 +1,11 @@
 """Small mistakes and harmless edits, made to a shader's text one at a time, and what verify makes of them."""
 
+import math
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from toolkit.builder.record import read_record
@@ -11,11 +13,12 @@ from toolkit.errors import Status, UnsupportedError, worst
 from toolkit.language.lexer import Token, code_tokens
 from toolkit.language.source import ShaderError, Source
 from toolkit.verify.built_folder import BuiltFolder
+from toolkit.verify.calls import Calls
 from toolkit.verify.coverage import covering
 from toolkit.verify.expectations import Expectations
-from toolkit.verify.judging import judge, run_trials, unemulated_problems, wiring_problems
+from toolkit.verify.judging import comparisons, judge, run_trials, unemulated_problems, wiring_problems
 
-OUTCOMES = ("no compile", "pixels", "wiring", "unjudged", "verified")
+OUTCOMES = ("no compile", "failed", "unjudged", "verified")
 PAIRS = [("+", "-"), ("*", "/"), ("+=", "-="), ("*=", "/="), ("<", ">"), ("<=", ">="), ("==", "!="), ("&&", "||")]
 OPERATORS = {a: b for pair in PAIRS for a, b in (pair, pair[::-1])} | {"!": ""}
 FUNCTIONS = {"min": "max", "max": "min", "sin": "cos", "floor": "ceil", "abs": "", "normalize": "", "saturate": ""}
@@ -41,37 +44,50 @@ class Mutant:
         return f"{self.file}:{self.line}: {before.lstrip()}{change}{after}"
 
 
-def outcome(expected: Expectations, mutant: Mutant) -> str:
-    """What `verify` makes of the folder with this edit. It leaves out only the search for the line to blame."""
-    folder = expected.folder
+def outcome(calls: Calls, mutant: Mutant) -> str:
+    """What `verify` makes of the folder with this edit, less the search for the line to blame.
+
+    A failure of any check fails the folder, so the two that catch the most for their cost are made first.
+    """
+    expected, folder = calls.expected, calls.expected.folder
+    first = next(each for each in expected.usual if each.trial.name.startswith("varied"))
     texts = {**folder.texts, mutant.file: mutant.applied(folder.texts[mutant.file])}
     try:
-        tried = run_trials(expected, folder.read(texts), texts)
+        export = folder.read(texts)
+        if not all(each.passed for each in comparisons(folder, export, [first])) or calls.changed(export):
+            return "failed"
+        tried = run_trials(expected, export, texts, calls)
     except ShaderError:
         return "no compile"
     except UnsupportedError:
         return "unjudged"
-    if tried.failure:
-        return "pixels"
-    if wiring_problems(folder, tried.export):
-        return "wiring"
+    if tried.failure or wiring_problems(folder, export):
+        return "failed"
     status = worst(problem.status for problem in unemulated_problems(folder, tried))
-    return {Status.FAILED: "wiring", Status.UNJUDGED: "unjudged", Status.PASSED: "verified"}[status]
+    return "verified" if status == Status.PASSED else status.value
 
 
 def try_mutants(
-    path: Path, make: Callable[[BuiltFolder], Iterable[Mutant]], sample: int | None
+    path: Path, make: Callable[[BuiltFolder], Iterable[Mutant]], sample: float, seed: int = 0
 ) -> list[tuple[str, str]]:
-    """The outcome and the description of each mutant of one folder."""
-    folder = BuiltFolder(path, read_record(path))
-    expected = Expectations(folder)
-    assert judge(folder).status == Status.PASSED, f"{path} fails without any mutant"
+    """The outcome and the description of some mutants of one folder: a number, a share below 1, or 0 for all."""
+    calls = _opened(path)
+    folder = calls.expected.folder
     mutants = list(make(folder))
-    if sample and sample < len(mutants):
-        mutants = random.Random(f"{folder.record.target} {path.name}").sample(mutants, sample)
-    return [(outcome(expected, each), each.shown(folder.texts[each.file])) for each in mutants]
+    if 0 < (count := math.ceil(sample * len(mutants) if sample < 1 else sample)) < len(mutants):
+        mutants = random.Random(f"{folder.record.target} {path.name} {seed}").sample(mutants, count)
+    return [(outcome(calls, each), each.shown(folder.texts[each.file])) for each in mutants]
 
 
+@lru_cache(maxsize=1)
+def _opened(path: Path) -> Calls:
+    """It keeps the expected pictures and the calls, which are the same for every mutant."""
+    folder = BuiltFolder(path, read_record(path))
+    assert judge(folder).status == Status.PASSED, f"{path} fails without any mutant"
+    return Calls(Expectations(folder))
+
+
+@lru_cache(maxsize=1)
 def bodies(folder: BuiltFolder) -> dict[str, list[list[Token]]]:
     """By file, the tokens of each function that verification calls. Every branch counts, taken or not."""
     with covering() as coverage:

@@ -12,8 +12,8 @@ FOLDERS = [("lake", "godot4"), ("snowy-rock", "godot3"), ("rock-classic", "unity
 def test_a_sample_of_mistakes_is_caught(built):
     results = [result for folder in FOLDERS for result in try_mutants(built(*folder), mistakes, 10)]
     counts = Counter(outcome for outcome, _ in results)
-    # A sample this small cannot hold the benchmark's 95% closely: a few mutants compute the same as the original.
-    assert counts["pixels"] >= 25 and counts["verified"] <= 3, results
+    # A sample this small cannot hold the benchmark's share closely: a few mutants compute the same as the original.
+    assert counts["failed"] >= 28 and counts["verified"] <= 2, results
 
 
 @pytest.mark.parametrize("folder", FOLDERS[:2])

@@ -15,9 +15,10 @@ from toolkit.errors import Problem, ShaderkitError, Status, UnsupportedError
 from toolkit.language import tree
 from toolkit.language.source import Span
 from toolkit.targets.base import Export
-from toolkit.verify.blame import Texts, find_edits, suspects
+from toolkit.verify.blame import Edit, Texts, find_edits, suspects
 from toolkit.verify.blind_spots import blind_spots, lighting_edits, unset_problems
 from toolkit.verify.built_folder import BuiltFolder
+from toolkit.verify.calls import Calls, Change
 from toolkit.verify.compare import MOST_EXCUSED, Comparison, Expectation, compare
 from toolkit.verify.contents import content_notes, content_problems
 from toolkit.verify.coverage import covering
@@ -39,6 +40,7 @@ class Run:
     comparisons: tuple[Comparison, ...]  # every trial in every way, up to the first trial that fails
     blind_spots: Sequence[Problem] = ()
     unset: Sequence[Problem] = ()
+    change: Change | None = None  # in what a function computes, though every picture is right
 
     @property
     def failure(self) -> Comparison | None:
@@ -89,15 +91,18 @@ def wiring_problems(folder: BuiltFolder, export: Export) -> list[Problem]:
     return [problem for problem in export.problems if problem.message not in waived]
 
 
-def run_trials(expected: Expectations, export: Export, texts: Texts) -> Run:
+def run_trials(expected: Expectations, export: Export, texts: Texts, calls: Calls | None = None) -> Run:
+    """`calls` may be kept from one text of a folder's shader to the next."""
     folder = expected.folder
     if texts == folder.unedited_texts:
         trials = expected.usual if folder.effect.built_in else expected.thorough
-        return Run(export, texts, _comparisons(folder, export, trials))
+        return Run(export, texts, comparisons(folder, export, trials))
     with covering() as coverage:
-        run = Run(export, texts, _comparisons(folder, export, expected.thorough))
-    if run.failure:
-        return run
+        run = Run(export, texts, comparisons(folder, export, expected.thorough))
+        if run.failure:
+            return run
+        if texts != folder.reference_texts:
+            run = replace(run, change=(calls or Calls(expected)).changed(export))
     spots = blind_spots(export, texts, coverage, folder.unedited_texts)
     return replace(run, blind_spots=spots, unset=unset_problems(export, coverage))
 
@@ -108,6 +113,8 @@ def unemulated_problems(folder: BuiltFolder, run: Run) -> list[Problem]:
         return []
     if run.unset:
         return list(run.unset)
+    if run.change:
+        return [_change_problem(run.change, edits)]
 
     def only_in(one: Export, other: Export) -> list[Problem]:
         extra = Counter(each.message for each in one.unemulated) - Counter(each.message for each in other.unemulated)
@@ -129,13 +136,26 @@ def unemulated_problems(folder: BuiltFolder, run: Run) -> list[Problem]:
     ]
 
 
+def _change_problem(change: Change, edits: list[Edit]) -> Problem:
+    file, line = Path(change.span.file), change.span.line
+    cause = f"the trials' pictures are right, but on other inputs {change.message}."
+    # An edit before the function counts only if there is none in it: that of a constant or a macro.
+    edits = [edit for edit in edits if edit.file == file.name and not edit.renames]
+    edit = min(edits, key=lambda edit: (edit.line < line, abs(edit.line - line)), default=None)
+    return Problem(file, cause, MEND, edit.line if edit else line, "shader", _shown(edit) if edit else ())
+
+
+def _shown(edit: Edit) -> tuple[str, ...]:
+    return tuple(f"{label}: {text}" for label, text in (("was", edit.was), ("now", edit.now)) if text)
+
+
 def _texture_problems(folder: BuiltFolder) -> Iterator[Problem]:
     for map in (map for map in folder.effect.maps if map.name in folder.pixels):
         for cause, hint in map_faults(map, folder.pixels[map.name]):
             yield Problem(folder.export.images[map.name], cause, hint, code="texture")
 
 
-def _comparisons(folder: BuiltFolder, export: Export, expectations: Sequence[Expectation]) -> tuple[Comparison, ...]:
+def comparisons(folder: BuiltFolder, export: Export, expectations: Sequence[Expectation]) -> tuple[Comparison, ...]:
     # Unity's Lambert surface has no smoothness, metallic or occlusion.
     matte = folder.record.target == "unity" and folder.record.values.get("lighting") == "lambert"
     ignored = ("smoothness", "metallic", "occlusion") * matte
@@ -155,14 +175,14 @@ def _pixel_problems(expected: Expectations, failure: Comparison) -> Iterator[Pro
 
     def fails(texts: Texts) -> bool:
         export = folder.read({**folder.reference_texts, **texts})
-        return not all(comparison.passed for comparison in _comparisons(folder, export, [expectation]))
+        return not all(comparison.passed for comparison in comparisons(folder, export, [expectation]))
 
     paths = {path.name: path for path in folder.export.sources}
     # The edits are cleared if the picture is wrong without them too.
     edits = suspects(folder.edits, fails) if folder.edits and not fails({}) else []
     for edit in edits[:MOST_NAMED]:
-        lines = tuple(f"{label}: {text}" for label, text in (("was", edit.was), ("now", edit.now)) if text)
-        yield Problem(paths[edit.file], f"{failure}.", "" if failure.not_finite else MEND, edit.line, "pixels", lines)
+        hint = "" if failure.not_finite else MEND
+        yield Problem(paths[edit.file], f"{failure}.", hint, edit.line, "pixels", _shown(edit))
     if not edits:
         yield _effect_problem(expected, expectation, failure) or Problem(
             folder.export.material,

@@ -22,6 +22,7 @@ SPARSE = 3  # further trials: in each, a third of the sliders that start at 0 st
 EXTREME = 7  # pairs of trials, between which the sliders are shared out
 FAR = 40  # times more of the world in a view from afar: a whole screen, or a hill
 CLOSE_UP = 9.0  # degrees of a view in which a pixel is under a centimetre
+IN_COMPATIBILITY = "varied values, in Compatibility"
 OWN_TEXTURE_SIDE = 256  # larger maps are thinned: the scenes are too small to show more, and mipmaps are costly
 
 # One row for each trial, used in turn. Zoom, the line's share of the way down, the node's margins, and the time.
@@ -83,6 +84,10 @@ def varied_trials(effect: Effect) -> list[Trial]:
         values = effect.defaults | changed
         scene = _scene(effect, values, index + 2)
         trials.append(Trial(f"varied values {index + 1}", scene, values, changed, textures))
+    if effect.domain == "overlay":  # its shader has code for that renderer's colours
+        base = trials[BRIEF]
+        assert isinstance(base.scene, SpatialScene)
+        trials[BRIEF] = replace(base, name=IN_COMPATIBILITY, scene=replace(base.scene, compatibility=True))
     return trials
 
 
