@@ -21,7 +21,8 @@ struct appdata_full {
 float4 UnityObjectToClipPos(float3 p) { return mul(unity_MatrixVP, mul(unity_ObjectToWorld, float4(p, 1.0))); }
 float3 UnityObjectToWorldNormal(float3 n) { return normalize(mul(n, (float3x3)unity_WorldToObject)); }
 
-float3 ShadeSH9(float4 normal) { return 0.0; } // nothing is lit
+float3 stand_in_sky, stand_in_ambient; // zero in a drawing, since nothing is lit
+float3 ShadeSH9(float4 normal) { return stand_in_sky * normal.xyz + stand_in_ambient * normal.w; }
 
 float4 ComputeGrabScreenPos(float4 p) {
     #if UNITY_UV_STARTS_AT_TOP
