@@ -23,16 +23,16 @@ HALVED = r"return (brightness \* brightness \* brightness);", r"return 0.5 * \1;
 
 @pytest.fixture(scope="module")
 def changed(built):
-    """Names the function of Godot's lake that some edits have changed."""
-    calls = cache(lambda: Calls(Expectations(BuiltFolder(built("lake"), read_record(built("lake"))))))
+    """Names the function of a folder's shader that some edits have changed."""
+    opened = cache(lambda path: Calls(Expectations(BuiltFolder(path, read_record(path)))))
 
-    def name(*edits):
-        folder = calls().expected.folder
-        text = folder.texts["lake.gdshader"]
+    def name(*edits, preset="lake", target="godot4"):
+        calls = opened(built(preset, target))
+        file, text = next(iter(calls.expected.folder.texts.items()))
         for pattern, new in edits:
             text, count = re.subn(pattern, new, text)
             assert count, pattern
-        change = calls().changed(folder.read({"lake.gdshader": text}))
+        change = calls.changed(calls.expected.folder.read({file: text}))
         return change and change.message.partition("(")[0]
 
     return name
@@ -50,6 +50,12 @@ def changed(built):
 )
 def test_a_mistake_that_no_picture_shows_is_found(changed, edit, function):
     assert changed(edit) == function
+
+
+def test_what_an_engine_gives_only_in_a_game_is_tried(changed):
+    assert changed(("VERTEX_ID % 4", "VERTEX_ID"), target="godot3") == "vertex"
+    assert changed((r"min\(color\.a, 1\.0\)", "color.a"), target="godot3") == "read_screen"
+    assert changed((r"\.rgb - 1\.0\) \* Shade", ".rgb) * Shade"), preset="winter", target="unity") == "surf"
 
 
 def test_other_spellings_and_idle_guards_pass_but_hide_no_mistake(changed):

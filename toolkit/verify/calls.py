@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from toolkit.effects.effect import prefix_of
-from toolkit.emulator.values import Lanes, Value
+from toolkit.emulator.values import Lanes, Value, leaves
 from toolkit.errors import UnsupportedError
 from toolkit.language.source import Span
 from toolkit.language.tree import Program
@@ -138,10 +138,16 @@ class Calls:
 
         inputs = dict(call.inputs)
         for name, value in call.inputs.items():
-            # What Unity's own includes declare follows rules that are not known here.
-            if name not in uniforms or Path(uniforms[name].variable.span.file) in sources:
-                values = [each.inputs[name] for each in seen if name in each.inputs]
+            values = [each.inputs[name] for each in seen if name in each.inputs]
+            # What Unity itself sets follows rules that are not known here. Its lighting is left at zero in a trial.
+            is_unitys = name in uniforms and Path(uniforms[name].variable.span.file) not in sources
+            if not (is_unitys and any(part.any() for part in leaves(tuple(values)))):
                 inputs[name] = moves.moved(name, value, values, self._limits.get(name))
+        if "VERTEX_ID" in inputs and (variant.program.dialect, variant.program.shader_type) == (
+            "godot3",
+            "canvas_item",
+        ):
+            inputs["VERTEX_ID"] = inputs["VERTEX_ID"] + 4 * turn  # it counts on through a batch of rectangles
         arguments = tuple(
             moves.moved(str(place), value, [each.arguments[place] for each in seen])
             for place, value in enumerate(call.arguments)
@@ -151,8 +157,8 @@ class Calls:
             id(each.pixels): moves.of(f"texture {place}", np.zeros((4, 1)), np.ones((4, 1)))
             for place, each in enumerate(textures)
         }
-        call = replace(call, inputs=inputs, arguments=arguments, texels=texels)
-        return Case((variant.program, outline.function), call, moves.wild)
+        call = replace(call, inputs=inputs, arguments=arguments, texels=texels, wild=moves.wild)
+        return Case((variant.program, outline.function), call)
 
 
 def _recorded(export: Export, trial: Trial) -> Recording:

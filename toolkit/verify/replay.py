@@ -34,6 +34,7 @@ class Call:
     quads: bool
     # A factor and a term for each texture, by the id of its pixels, so that each lane reads a picture of its own.
     texels: Mapping[int, tuple[Floats, Floats]] = field(default_factory=dict)
+    wild: bool = False  # its inputs are out of bounds, so only the guards count: they keep it finite, or within 1
 
     def in_lanes(self, lanes: Lanes) -> "Call":
         given = dict(self.inputs), self.arguments, dict(self.texels)
@@ -69,11 +70,10 @@ def recording() -> Iterator[Recording]:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A call of a function as it was. On wild inputs, only its guards count: they keep it finite, or within 1."""
+    """A call of a function as it was."""
 
     old: Version
     call: Call
-    wild: bool
 
     def difference(self, new: Version) -> str:
         """One that rounding does not explain, where the old function is well defined. Or nothing."""
@@ -103,7 +103,7 @@ class Case:
 
     def _excess(self, was: Floats, now: Floats) -> Floats:
         apart = np.abs(now - was) - BOUND - RELATIVE_BOUND * np.abs(was)
-        if self.wild:
+        if self.call.wild:
             is_bounded = ~(np.abs(was) > 1 + RELATIVE_BOUND).any(1, keepdims=True)
             apart = np.minimum(apart, is_bounded * (np.abs(now) - 1 - RELATIVE_BOUND))
         return np.where(np.isfinite(was), np.where(np.isfinite(now), apart, np.inf), 0)
@@ -128,7 +128,8 @@ def _outputs(version: Version, call: Call, kind: type[Machine]) -> Outputs:
             if isinstance(node, tree.Builtin) and node.name in READS and value.ndim == 2 and value.dtype.kind == "f":
                 texture: Texture = super().evaluate(node.arguments[0])
                 scale, offset = call.texels.get(id(texture.pixels), (1, 0))
-                return np.clip(value * scale + offset, 0, np.maximum(value, 1))
+                moved = value * scale + offset
+                return moved if call.wild else np.clip(moved, 0, np.maximum(value, 1))
             return value
 
     with _machine(Retextured):
