@@ -22,6 +22,7 @@ from pathlib import Path
 from harness.folders import STYLES
 from harness.mutants import OUTCOMES, harmless, mistakes, try_mutants
 from toolkit.builder.job import build
+from toolkit.project import open_preset
 from toolkit.targets import TARGETS
 from toolkit.workers import thread_count
 
@@ -35,9 +36,13 @@ def main() -> None:
     parser.add_argument("--target", action="append", choices=list(TARGETS))
     parser.add_argument("--preset", action="append")
     options = parser.parse_args()
+    engines = options.target or list(TARGETS)
+    suited = [
+        name for name in (*STYLES, "winter", "pool", "stream") if {*open_preset(name).effect.targets} & {*engines}
+    ]
 
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(thread_count()) as pool:
-        built = build(options.preset or [*STYLES, "winter", "pool", "stream"], options.target or list(TARGETS), scratch)
+        built = build(options.preset or suited, engines, scratch)
         done = pool.map(partial(_both, options), [each.folder for each in built])
 
         print(f"{'':26}" + "".join(f"{name:>12}" for name in (*OUTCOMES, "caught")), flush=True)
