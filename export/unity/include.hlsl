@@ -15,14 +15,20 @@
 #define SHADERKIT_CONVENTIONS_INCLUDED
 
 // Unity's own conversions are approximations, which would shift dark colours.
+float3 decode_srgb(float3 color) {
+    return lerp(color / 12.92, pow(abs(color + 0.055) / 1.055, 2.4), step(0.04045, color));
+}
+
+float3 encode_srgb(float3 color) {
+    return lerp(color * 12.92, 1.055 * pow(abs(color), 1.0 / 2.4) - 0.055, step(0.0031308, color));
+}
+
 float4 decode_srgb(float4 color) {
-    float3 curve = pow(abs(color.rgb + 0.055) / 1.055, 2.4);
-    return float4(lerp(color.rgb / 12.92, curve, step(0.04045, color.rgb)), color.a);
+    return float4(decode_srgb(color.rgb), color.a);
 }
 
 float4 encode_srgb(float4 color) {
-    float3 curve = 1.055 * pow(abs(color.rgb), 1.0 / 2.4) - 0.055;
-    return float4(lerp(color.rgb * 12.92, curve, step(0.0031308, color.rgb)), color.a);
+    return float4(encode_srgb(color.rgb), color.a);
 }
 
 // To and from the project's colour space, so that Gamma and Linear projects get the same colours.

@@ -17,5 +17,5 @@ fragment.time = _Time.y; @if fragment.time
 fragment.srgb = false; @if fragment.srgb
 
 Surface surface = shade(fragment);
-surface.albedo = FROM_LINEAR(float4(surface.albedo, 1.0)).rgb; @if not raw
-surface.emission = FROM_LINEAR(float4(surface.emission, 1.0)).rgb; @if surface.emission and not raw
+surface.albedo = FROM_LINEAR(surface.albedo); @if not raw
+surface.emission = FROM_LINEAR(surface.emission); @if surface.emission and not raw

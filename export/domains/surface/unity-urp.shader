@@ -364,10 +364,9 @@ Shader "Shaderkit/URP/${name}" {
                 Pixel pixel = shade_pixel(input);
                 float3 to_light = float3(-0.48, 0.64, -0.6); // left, up and toward a 2D camera
                 float light = 0.6 + 0.4 * dot(pixel.normal, to_light);
-                float4 color = TO_LINEAR(float4(pixel.surface.albedo, 1.0));
-                float4 glow = TO_LINEAR(float4(pixel.surface.emission, 1.0)); @if surface.emission
-                return FROM_LINEAR(float4(color.rgb * light + glow.rgb, 1.0)); @if surface.emission
-                return FROM_LINEAR(float4(color.rgb * light, 1.0)); @if not surface.emission
+                float3 color = TO_LINEAR(pixel.surface.albedo) * light;
+                color += TO_LINEAR(pixel.surface.emission); @if surface.emission
+                return float4(FROM_LINEAR(color), 1.0);
             }
             ENDHLSL
         }
