@@ -42,7 +42,7 @@ def test_godot_3_is_refused(shaderkit, tmp_path):
         ("unity", "winter.shader", r" \* solid_at\(IN.texcoord\)", ""),
         ("unity", "_height.shader", "#if !UNITY_UV", "#if UNITY_UV"),
         ("unity", "_height.shader", "Cull Off", "Cull Back"),
-        ("unity-urp", ".hlsl", r"trail.x = sample_lod", "trail.x = 0.5 * sample_lod"),
+        ("unity-urp", ".hlsl", r"trail.x = winter", "trail.x = 0.5 * winter"),
         ("unity-urp", "winter.shader", "occlusion = 1.0", "occlusion = 0.5"),
         ("unity-urp", "_flakes.shader", r"flip_x\(place\)", "place"),
         ("unity-urp", ".prefab", r"(heightShader: .*guid: )\w{4}", r"\1abcd"),

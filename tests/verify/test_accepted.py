@@ -68,7 +68,7 @@ def test_a_later_edit_of_what_is_not_drawn_must_be_accepted_too(exported, edit):
     edit(folder, r"2\.0 \* glow", "2.0 /* twice */ * glow")
     assert status(folder) == Status.PASSED
     edit(folder, r"2\.0 /", "-2.0 /")
-    assert status(folder) == Status.UNJUDGED
+    assert status(folder) == Status.FAILED
 
 
 def test_a_dropped_uniform_can_be_accepted(exported, edit):
