@@ -51,8 +51,9 @@ def test_a_mistake_fails_at_its_line(exported, edit, target, pattern, new):
     ("pattern", "new"),
     [
         pytest.param(": clock;", ": min(clock, 3500.0);", id="the end of the hour"),
+        pytest.param("float room =", "if (abs(time - 3000.0) < 0.5) { level = 0.0; } float room =", id="one second"),
         pytest.param(r"\? manual_time", "? min(manual_time, 1000.0)", id="a late manual time"),
-        pytest.param(r"length\(MODEL_MATRIX\[0\]\.xy\)", "abs(MODEL_MATRIX[0].x)", id="a turned node's scale"),
+        pytest.param(r"length\(basis\[0\]\)", "abs(basis[0].x)", id="a turned node's scale"),
         pytest.param(r"axes\.xy (.*)axes\.zw", r"axes.xz \1axes.yw", id="a turned node's axes"),
     ],
 )
@@ -163,9 +164,8 @@ def test_what_drawing_cannot_show_is_never_verified(exported, edit, pattern, new
 @pytest.mark.parametrize(
     ("target", "pattern", "new"),
     [
-        ("godot4", "float room =", "if (abs(time - 3000.0) < 0.5) { level = 0.0; } float room ="),
-        ("unity", "float room =", "level = abs(time - 3000.0) < 0.5 ? 0.0 : level; float room ="),
-        ("godot3", r"mirrored\.rgb\) == 0", "mirrored.rgb) != 0"),
+        ("godot4", "float room =", "if (time == 3000.25) { level = 0.0; } float room ="),
+        ("unity", "float room =", "level = time == 3000.25 ? 0.0 : level; float room ="),
         ("godot4", "COLOR = vec4", "NORMAL_MAP = vec3(1.0); COLOR = vec4"),
         ("godot4", "uniform float tint", "instance uniform float tint"),
         ("godot4", r"\Z", "#if CURRENT_RENDERER == RENDERER_MOBILE\n#endif\n"),

@@ -143,10 +143,7 @@ class Calls:
             is_unitys = name in uniforms and Path(uniforms[name].variable.span.file) not in sources
             if not (is_unitys and any(part.any() for part in leaves(tuple(values)))):
                 inputs[name] = moves.moved(name, value, values, self._limits.get(name))
-        if "VERTEX_ID" in inputs and (variant.program.dialect, variant.program.shader_type) == (
-            "godot3",
-            "canvas_item",
-        ):
+        if "VERTEX_ID" in inputs and variant.program.dialect == "godot3" and variant.program.shader_type != "spatial":
             inputs["VERTEX_ID"] = inputs["VERTEX_ID"] + 4 * turn  # it counts on through a batch of rectangles
         arguments = tuple(
             moves.moved(str(place), value, [each.arguments[place] for each in seen])
