@@ -23,14 +23,14 @@ from toolkit.textures.sampling import Texture
 from toolkit.verify.edges import LANES, Limits, Moves
 from toolkit.verify.expectations import Expectations, draw
 from toolkit.verify.functions import Outlines, Signature, inputs_of, outlines, within
-from toolkit.verify.replay import Call, Case, Recording, recording
+from toolkit.verify.replay import Invocation, Recording, Replay, recording
 from toolkit.verify.trials import IN_COMPATIBILITY, Trial
 
 ROUNDS = 14  # of calls, each from another trial as far as there are any. One more is wild
 
 
 @dataclass(frozen=True)
-class Change:
+class Departure:
     span: Span  # of the first edited function that is to blame
     message: str
 
@@ -44,7 +44,7 @@ class Variant:
     functions: Outlines
     trial: int  # the first in which it ran
     stage: int  # its place among that trial's stages
-    cases: dict[tuple[Signature, int], Case] = field(default_factory=dict)  # those that have been made, by round
+    cases: dict[tuple[Signature, int], Replay] = field(default_factory=dict)  # those that have been made, by round
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Calls:
 
     expected: Expectations
 
-    def changed(self, export: Export) -> Change | None:
+    def changed(self, export: Export) -> Departure | None:
         """A function of `export` that computes something else than the reference's."""
         stages_in = cache(lambda trial: _recorded(export, self._trials[trial]).stages)
         known: dict[Hashable, str] = {}
@@ -65,7 +65,7 @@ class Calls:
                     return found
         return None
 
-    def _changed(self, variant: Variant, program: Program, known: dict[Hashable, str]) -> Change | None:
+    def _changed(self, variant: Variant, program: Program, known: dict[Hashable, str]) -> Departure | None:
         """`known` has the differences that have been looked for, since variants share most of their code."""
         old, new = variant.functions, outlines(program, variant.entries)
         edited = {key for key in old if key not in new or old[key].code != new[key].code}
@@ -88,7 +88,7 @@ class Calls:
         for key in old:
             if edited and edited <= within(old, key) and (found := difference(key)) is not None:
                 first = next(each for each in new if each in edited or each == key)
-                return Change(new[first].function.span, f"{key[0]}() has changed: {found}") if found else None
+                return Departure(new[first].function.span, f"{key[0]}() has changed: {found}") if found else None
         return None
 
     @cached_property
@@ -122,13 +122,13 @@ class Calls:
             if row.kind != "direction"
         }
 
-    def _cases(self, variant: Variant, key: Signature) -> Iterator[Case]:
+    def _cases(self, variant: Variant, key: Signature) -> Iterator[Replay]:
         for turn in range(ROUNDS + 1):
             if (key, turn) not in variant.cases:
                 variant.cases[key, turn] = self._case(variant, key, turn)
             yield variant.cases[key, turn]
 
-    def _case(self, variant: Variant, key: Signature, turn: int) -> Case:
+    def _case(self, variant: Variant, key: Signature, turn: int) -> Replay:
         outline, uniforms = variant.functions[key], variant.program.uniforms
         names, sources = {name for name, _ in inputs_of(variant.functions, key)}, self.expected.folder.reference.sources
         noted = (each.calls[outline.function] for each in self._recordings if outline.function in each.calls)
@@ -155,7 +155,7 @@ class Calls:
             for place, each in enumerate(textures)
         }
         call = replace(call, inputs=inputs, arguments=arguments, texels=texels, wild=moves.wild)
-        return Case((variant.program, outline.function), call)
+        return Replay((variant.program, outline.function), call)
 
 
 def _recorded(export: Export, trial: Trial) -> Recording:
@@ -164,7 +164,7 @@ def _recorded(export: Export, trial: Trial) -> Recording:
     return noted
 
 
-def _sampled(call: Call, active: Lanes, names: set[str]) -> Call:
+def _sampled(call: Invocation, active: Lanes, names: set[str]) -> Invocation:
     """Some of its quads, with the inputs that are read. A vertex stands alone, as does a lane of a divided quad."""
     chosen = active[(uniform("quads", LANES // 4).astype(float) * len(active)).astype(int), None]
     quad = chosen // 4 * 4 + np.arange(4)

@@ -18,7 +18,7 @@ from toolkit.targets.base import Export
 from toolkit.verify.blame import Edit, Texts, find_edits, suspects
 from toolkit.verify.blind_spots import blind_spots, lighting_edits, unset_problems
 from toolkit.verify.built_folder import BuiltFolder
-from toolkit.verify.calls import Calls, Change
+from toolkit.verify.calls import Calls, Departure
 from toolkit.verify.compare import MOST_EXCUSED, Comparison, Expectation, compare
 from toolkit.verify.contents import content_notes, content_problems
 from toolkit.verify.coverage import covering
@@ -40,7 +40,7 @@ class Run:
     comparisons: tuple[Comparison, ...]  # every trial in every way, up to the first trial that fails
     blind_spots: Sequence[Problem] = ()
     unset: Sequence[Problem] = ()
-    change: Change | None = None  # in what a function computes, though every picture is right
+    change: Departure | None = None  # in what a function computes, though every picture is right
 
     @property
     def failure(self) -> Comparison | None:
@@ -136,7 +136,7 @@ def unemulated_problems(folder: BuiltFolder, run: Run) -> list[Problem]:
     ]
 
 
-def _change_problem(change: Change, edits: list[Edit]) -> Problem:
+def _change_problem(change: Departure, edits: list[Edit]) -> Problem:
     file, line = Path(change.span.file), change.span.line
     cause = f"the trials' pictures are right, but on other inputs {change.message}."
     # An edit before the function counts only if there is none in it: that of a constant or a macro.

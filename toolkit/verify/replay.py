@@ -26,7 +26,7 @@ Outputs = dict[str, Floats]  # (components, lanes) by name
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class Invocation:
     inputs: Mapping[str, Value]
     arguments: tuple[Value, ...]
     lanes: int
@@ -36,7 +36,7 @@ class Call:
     texels: Mapping[int, tuple[Floats, Floats]] = field(default_factory=dict)
     wild: bool = False  # its inputs are out of bounds, so only the guards count: they keep it finite, or within 1
 
-    def in_lanes(self, lanes: Lanes) -> "Call":
+    def in_lanes(self, lanes: Lanes) -> "Invocation":
         given = dict(self.inputs), self.arguments, dict(self.texels)
         inputs, arguments, texels = each(lambda x: x if x.shape[-1] == 1 else x[..., lanes], given)
         return replace(self, inputs=inputs, arguments=arguments, lanes=len(lanes), texels=texels)
@@ -45,7 +45,7 @@ class Call:
 @dataclass(frozen=True, eq=False)
 class Recording:
     stages: list[tuple[tree.Program, str]] = field(default_factory=list)  # in the order in which they ran
-    calls: dict[tree.Function, tuple[Call, Lanes]] = field(default_factory=dict)  # the busiest, with its active lanes
+    calls: dict[tree.Function, tuple[Invocation, Lanes]] = field(default_factory=dict)  # the busiest, and its lanes
 
 
 @contextmanager
@@ -61,7 +61,8 @@ def recording() -> Iterator[Recording]:
         def invoke(self, function: tree.Function, arguments: Sequence[Value]) -> Value:
             active = np.flatnonzero(widen(self.mask, self.lanes))
             if function not in noted.calls or len(active) > len(noted.calls[function][1]):
-                noted.calls[function] = Call(self.inputs, tuple(arguments), self.lanes, self.y_up, self.quads), active
+                call = Invocation(self.inputs, tuple(arguments), self.lanes, self.y_up, self.quads)
+                noted.calls[function] = call, active
             return super().invoke(function, arguments)
 
     with _machine(Watched):
@@ -69,11 +70,11 @@ def recording() -> Iterator[Recording]:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Replay:
     """A call of a function as it was."""
 
     old: Version
-    call: Call
+    call: Invocation
 
     def difference(self, new: Version) -> str:
         """One that rounding does not explain, where the old function is well defined. Or nothing."""
@@ -118,7 +119,7 @@ def _machine(kind: type[Machine]) -> Iterator[None]:
         MACHINE.reset(token)
 
 
-def _outputs(version: Version, call: Call, kind: type[Machine]) -> Outputs:
+def _outputs(version: Version, call: Invocation, kind: type[Machine]) -> Outputs:
     """All that a function gives or changes."""
     program, function = version
 
