@@ -28,7 +28,7 @@ def changed(built):
 
     def name(*edits, preset="lake", target="godot4"):
         calls = opened(built(preset, target))
-        file, text = next(iter(calls.expected.folder.texts.items()))
+        file, text = next(each for each in calls.expected.folder.texts.items() if re.search(edits[0][0], each[1]))
         for pattern, new in edits:
             text, count = re.subn(pattern, new, text)
             assert count, pattern
@@ -95,3 +95,8 @@ def test_code_for_one_setting_is_drawn_in_it(exported, edit, preset, target, pat
     folder = exported(preset, target)
     place = edit(folder, pattern, new)
     assert [(each.file, each.line, each.code) for each in verify_folder(folder).problems] == [(*place, "pixels")]
+
+
+def test_a_mip_level_counts_in_unity_where_any_texture_may_have_mipmaps(changed):
+    level = r"(sample_lod\(cells, uv \+ scroll, )0\.0", r"\g<1>0.25"
+    assert changed(level, preset="stream", target="unity") == "caustic_net"

@@ -40,7 +40,7 @@ class Cause(Enum):
     INTERPOLATION = auto()
 
 
-class Departure(NamedTuple):
+class Leeway(NamedTuple):
     """Something that is left to the GPU."""
 
     cause: Cause
@@ -93,7 +93,7 @@ def running(machine: type[Machine]) -> Iterator[None]:
         MACHINE.reset(token)
 
 
-def other_gpu(departures: dict[Departure, None], only: Container[Departure] | None = None) -> type[Machine]:
+def other_gpu(departures: dict[Leeway, None], only: Container[Leeway] | None = None) -> type[Machine]:
     """It takes the other way at every choice, or `only` at some, and notes those that change a value."""
 
     class Other(Gpu):
@@ -112,7 +112,7 @@ def other_gpu(departures: dict[Departure, None], only: Container[Departure] | No
             return value
 
         def pick(self, cause: Cause, node: Place, change: Callable[..., Value], ours: Value, *details: Any) -> Value:
-            choice = Departure(cause, node)
+            choice = Leeway(cause, node)
             if (only is not None and choice not in only) or (other := change(ours, *details)) is ours:
                 return ours
             if choice in departures or any(

@@ -8,7 +8,7 @@ from math import isqrt, sqrt
 import numpy as np
 
 from toolkit.arrays import Floats
-from toolkit.emulator.gpus import Cause, Departure, Place, name_of, other_gpu, running
+from toolkit.emulator.gpus import Cause, Leeway, Place, name_of, other_gpu, running
 from toolkit.emulator.machine import Machine
 from toolkit.errors import UnsupportedError
 from toolkit.files.images import Size
@@ -33,7 +33,7 @@ Draw = Callable[[Size], Floats]
 def doubts(draw: Draw, picture: Floats) -> Iterator[str]:
     """A warning for each kind of doubt. `picture` is what `draw` gave at the full size."""
     small = picture if picture[..., 0].size <= 2 * PROBE_PIXELS else draw(_probe_size(picture))
-    met: dict[Departure, None] = {}
+    met: dict[Leeway, None] = {}
     if (whole := _changed(draw, small, other_gpu(met))) < LEAST:
         return
     for causes in ({Cause.UNSET}, {Cause.UNDEFINED}, {Cause.NEIGHBOURS}, ROUNDINGS):
@@ -68,11 +68,11 @@ def _changed(draw: Draw, picture: Floats, gpu: type[Machine]) -> float:
     return float(((np.abs(other - picture) > VISIBLE) | (np.isnan(other) != np.isnan(picture))).any(-1).mean())
 
 
-def _share(draw: Draw, picture: Floats, choices: list[Departure]) -> float:
+def _share(draw: Draw, picture: Floats, choices: list[Leeway]) -> float:
     return _changed(draw, picture, other_gpu({}, set(choices))) if choices else 0
 
 
-def _culprit(draw: Draw, picture: Floats, suspects: list[Departure], share: float) -> Departure:
+def _culprit(draw: Draw, picture: Floats, suspects: list[Leeway], share: float) -> Leeway:
     """The first that, with those before it, changes a good part of what they all do."""
     counts = range(1, len(suspects))
     return suspects[bisect_left(counts, True, key=lambda first: _share(draw, picture, suspects[:first]) >= share / 3)]

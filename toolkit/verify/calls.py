@@ -149,6 +149,8 @@ class Calls:
             moves.moved(str(place), value, [each.arguments[place] for each in seen])
             for place, value in enumerate(call.arguments)
         )
+        if variant.program.dialect == "hlsl":  # in Unity, one tick in a texture's settings gives it mipmaps
+            arguments, inputs = _mipmapped((arguments, inputs))
         textures = _textures((arguments, tuple(inputs.values())))
         texels = {
             id(each.pixels): moves.of(f"texture {place}", np.zeros((4, 1)), np.ones((4, 1)))
@@ -170,6 +172,14 @@ def _sampled(call: Invocation, active: Lanes, names: set[str]) -> Invocation:
     quad = chosen // 4 * 4 + np.arange(4)
     inputs = {name: call.inputs[name] for name in sorted(names) if name in call.inputs}
     return replace(call, inputs=inputs).in_lanes(np.where(np.isin(quad, active) & call.quads, quad, chosen).ravel())
+
+
+def _mipmapped(value: Value) -> Value:
+    if isinstance(value, dict):
+        return {name: _mipmapped(part) for name, part in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_mipmapped, value))
+    return value.having(mipmaps=True) if isinstance(value, Texture) else value
 
 
 def _textures(value: Value) -> list[Texture]:

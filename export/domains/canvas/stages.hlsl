@@ -46,7 +46,7 @@ struct Varyings {
 };
 
 Varyings vert(Attributes input) {
-    Varyings output;
+    Varyings output = (Varyings)0;
     UNITY_SETUP_INSTANCE_ID(input);
     UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
     float4 world = mul(UNITY_MATRIX_M, float4(input.position.xyz, 1.0));

@@ -211,7 +211,7 @@ Shader "Shaderkit/URP/${name}" {
                     positionCS.z = max(positionCS.z, UNITY_NEAR_CLIP_VALUE * positionCS.w);
                 #endif
 
-                ShadowVaryings output;
+                ShadowVaryings output = (ShadowVaryings)0;
                 UNITY_TRANSFER_INSTANCE_ID(input, output);
                 output.positionCS = positionCS;
                 return output;
@@ -306,7 +306,7 @@ Shader "Shaderkit/URP/${name}" {
 
             MotionVaryings motion_vert(float3 last_pose : TEXCOORD4, Attributes input) {
                 Varyings placed = vert(input);
-                MotionVaryings output;
+                MotionVaryings output = (MotionVaryings)0;
                 UNITY_TRANSFER_INSTANCE_ID(input, output);
                 UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
                 output.positionCS = placed.positionCS;

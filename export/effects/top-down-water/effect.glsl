@@ -54,7 +54,7 @@ Paint shade(Canvas canvas) {
 	float feather = pixel_size > 0.0 ? 0.01 : canvas.pixel;
 	vec2 point = snap_to_grid(canvas.origin + canvas.position, pixel_size);
 
-	vec3 field = texture(shore, (point - canvas.origin) / max(canvas.size, 1.0)).rgb;
+	vec3 field = textureLod(shore, (point - canvas.origin) / max(canvas.size, 1.0), 0.0).rgb;
 	float stored = 2.0 * field.r - 1.0;
 	float offshore = 16.0 * shore_texel * stored / max(1.0 - abs(stored), 0.01);
 	vec2 current = 2.5 * (255.0 * field.gb - 128.0) / 127.0;

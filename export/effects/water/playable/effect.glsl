@@ -90,8 +90,8 @@ Paint shade(Canvas canvas) {
 	vec2 bed = vec2(water.along, 1.5 * (y - 0.5 * dip)) + 7.0 * water.ripple;
 	float net = caustics * caustic_net(cells, bed / caustic_size, phase.xy);
 	float across = (water.along - shaft_slant * y + 2.0 * dip) / 900.0;
-	float beams = texture(noise, vec2(across + phase.z, phase.y)).r;
-	beams *= texture(noise2, vec2(2.3 * across - phase.y, phase.z)).r;
+	float beams = textureLod(noise, vec2(across + phase.z, phase.y), 0.0).r;
+	beams *= textureLod(noise2, vec2(2.3 * across - phase.y, phase.z), 0.0).r;
 	vec2 light = fade * vec2(net, shafts * smoothstep(0.24, 0.42, beams));
 	if (pixel_size > 0.0) { // in steps, since pixel art has few colours
 		light = floor(light * 10.0 + 0.4) / 10.0;
