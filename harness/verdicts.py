@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 from harness.godot import launch, make_project
 from toolkit.check.job import check
@@ -84,8 +85,14 @@ def godot_verdicts(project, shaders, renderer="headless"):
 
 
 def compare(project, shaders, version=4):
-    """Our verdict and Godot's on each shader. Where we refuse what its own compiler accepts, Godot draws the shader."""
-    ours = check(shaders, version)
+    """Our verdict and Godot's on each shader. Where we refuse what its own compiler accepts, Godot draws the shader.
+
+    Global uniforms and renderers' faults are left out: only the editor, or that renderer, shows them.
+    """
+    ours = [
+        replace(verdict, problems=tuple(each for each in verdict.problems if each.code not in ("global", "renderer")))
+        for verdict in check(shaders, version)
+    ]
     refusals = dict(
         zip(shaders, godot_verdicts(project, shaders, "headless" if version == 4 else "godot3"), strict=True)
     )

@@ -56,7 +56,7 @@ MATERIAL = material(
     external("Texture2D", "res://map.png", 2),
     '[sub_resource type="Gradient" id="g"]\ncolors = PackedColorArray(1, 0, 0, 1, 0, 0, 1, 1)',
     '[sub_resource type="GradientTexture1D" id="r"]\ngradient = SubResource("g")',
-    '[sub_resource type="FastNoiseLite" id="f"]\nfrequency = 0.02',
+    '[sub_resource type="FastNoiseLite" id="f"]\nfrequency = 0.02\nseed = 1000000',
     '[sub_resource type="NoiseTexture2D" id="n"]\nnoise = SubResource("f")',
     body="""shader = ExtResource("1")
 shader_parameter/map = ExtResource("2")
@@ -64,6 +64,7 @@ shader_parameter/ramp = SubResource("r")
 shader_parameter/noise = SubResource("n")
 shader_parameter/tint = Color(1, 0.5, 0.25, 1)
 shader_parameter/speed = 2.0
+shader_parameter/layers = 1048576
 """,
 )
 MAP = uniform("map", 8, 16, 3).repeat(16, 0).repeat(8, 1)
@@ -109,8 +110,8 @@ def verdict():
         (CANVAS, SHADER, "flash : hint_range(0, 1) = 0.0", "flash : hint_range(0, 1) = 0.1", 9),
         (CANVAS, SHADER, " : repeat_enable", "", 4),
         (CANVAS, "wave.gdshaderinc", "7.0", "7.5", 2),
-        (CANVAS, TRES, "speed = 2.0", "speed = 2.1", 18),
-        (CANVAS, TRES, "Array(1, 0, 0, 1,", "Array(1, 0.1, 0, 1,", 15),
+        (CANVAS, TRES, "speed = 2.0", "speed = 2.1", 19),
+        (CANVAS, TRES, "Array(1, 0, 0, 1,", "Array(1, 0.1, 0, 1,", 16),
         (CANVAS, "project.godot", "Vector2(1, 0)", "Vector2(1, 0.5)", 3),
         (TOON, SHADER, "200.0, 300.0", "60.0, 70.0", 2),
         (TOON, SHADER, " * ATTENUATION", "", 3),
@@ -169,7 +170,7 @@ def test_files_may_be_moved_embedded_and_saved_anew(track):
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     assert verdict().problems == ()
     change(TRES, "* 0.3", "* 0.4")
-    assert [(problem.file, problem.line) for problem in verdict().problems[1:]] == [(Path(TRES), 26)]
+    assert [(problem.file, problem.line) for problem in verdict().problems[1:]] == [(Path(TRES), 27)]
 
 
 @pytest.mark.parametrize(
@@ -180,6 +181,8 @@ def test_files_may_be_moved_embedded_and_saved_anew(track):
         (CANVAS, SHADER, "COLOR.g = 0.9;", "COLOR.g = 0.9; NORMAL_MAP.x = 0.2;", "NORMAL_MAP"),
         (SPREAD, TRES, "speed = 2.0", "speed = 9.0", "'speed' has changed"),
         ("shader_type spatial; stencil_mode write, 1;", SHADER, "1", "2", "stencil 1 is gone"),
+        (CANVAS, TRES, "seed = 1000000", "seed = 1000001", "the texture 'noise'"),
+        (SPREAD.replace("speed", "layers"), TRES, "layers = 1048576", "layers = 1048577", "'layers' has changed"),
         (CANVAS, TRES, "frequency = 0.02", "frequency = 0.03", "the texture 'noise'"),
         (SPATIAL, SHADER, "spatial;", "spatial; render_mode shadows_disabled;", "shadows_disabled is new"),
         (SPATIAL, TRES, "[resource]", "[resource]\nrender_priority = 1", "render_priority"),

@@ -152,14 +152,18 @@ def _file(typed: str | Path, shader: Path) -> Path:
 
 
 def _texture(name: str, typed: Any, program: Program, shader: Path) -> Texture:
-    """An image as Godot imports it. With no .import file beside it, it has mipmaps in 3D only."""
     if isinstance(typed, str) and typed.startswith("#") and HEX_COLOR.fullmatch(typed):
         return plain(tuple(round(255 * part) for part in color(typed)))
     if name in program.uniforms and (element := element_of(program.uniforms[name].variable.type)) != SAMPLER2D:
         raise ShaderkitError(f"the {TYPE_NAMES[element]} '{name}' can only be set to one colour, as #rrggbb.")
     if not isinstance(typed, str | Path) or not typed:
         raise ShaderkitError(f"the texture '{name}' must be an image file or #rrggbb, not {typed!r}.")
-    pixels = read_image(path := _file(typed, shader))
+    return read_texture(_file(typed, shader), program)
+
+
+def read_texture(path: Path, program: Program) -> Texture:
+    """An image as Godot imports it. With no .import file beside it, it has mipmaps in 3D only."""
+    pixels = read_image(path)
     settings = read_import(path, 3 if program.dialect == "godot3" else 4)
     if path.suffix.lower() != ".exr":  # Godot keeps 8 bits of any other format
         pixels = quantize(pixels, 8) / np.float32(255)

@@ -18,7 +18,7 @@ from toolkit.language.source import Source
 from toolkit.language.tree import Program, Uniform
 from toolkit.language.types import SAMPLER2D, Numeric, element_of
 from toolkit.paths import relative
-from toolkit.render.uniforms import make_material
+from toolkit.render.uniforms import read_texture
 from toolkit.targets.godot.gradients import gradient_pixels
 from toolkit.targets.godot.imports import DAMAGING, SIGNATURES, read_import
 from toolkit.targets.godot.resources import REFERENCE, STRING, Entry, Reference, Section
@@ -69,11 +69,8 @@ class Held:
             raise ShaderkitError(f"its resources nest more than {MAX_DEPTH} deep, or in a loop.", file=self.file)
         if entry:
             inner = (held.fingerprint(None, depth + 1) for key in entry.references if (held := self.at(key)))
-            # Godot writes the same number with more digits in one version than in another.
             words = TOKEN.findall(REFERENCE.sub(lambda found: "@" if found[1] else found[0], entry.text))
-            return _digest(
-                repr([*(f"{float(number):.4g}" if number else word for number, word in words), *inner]).encode()
-            )
+            return _digest(repr([*(word or _rounded(float(number)) for number, word in words), *inner]).encode())
         if not self.scene:
             return _digest(read_bytes(self.file).replace(b"\r\n", b"\n"))
         made = "code" if self.type == "VisualShader" else ""  # from its graph, and stored only by some versions
@@ -177,24 +174,28 @@ def _slot(name: str, holder: Held, entry: Entry, program: Program) -> Slot | Non
         return Slot(holder.fingerprint(entry)) if entry.references else None
     texture, is_flat = None, program.uniforms[name].variable.type == SAMPLER2D
     if is_flat and held.file.suffix.lower() in SIGNATURES:
-        texture = make_material(
-            Program(program.dialect, program.shader_type, uniforms=program.uniforms), held.file, {name: held.file}
-        )[name]
+        texture = read_texture(held.file, program)
     elif is_flat and (gradient := held.follow(held.part.entries.get("gradient"))):
         pixels = gradient_pixels(held.part, gradient.part)
         texture = None if pixels is None else Texture(pixels)
-    settings = read_import(held.file, game.version)
-    unusual = [
-        f"{key}={settings[key]}"
-        for key, usual in REPAINTING.items()
-        if key in settings.entries and settings[key] != usual
-    ]
-    content = (
-        repr(texture.pixels.shape).encode() + texture.pixels.astype("<f4").tobytes()
-        if texture
-        else held.fingerprint().encode()
+    return Slot(
+        _digest((_fingerprint(texture) if texture else held.fingerprint().encode()) + _repainting(held)), texture
     )
-    return Slot(_digest(content + " ".join(unusual).encode()), texture)
+
+
+def _fingerprint(texture: Texture) -> bytes:
+    return repr(texture.pixels.shape).encode() + texture.pixels.astype("<f4").tobytes()
+
+
+def _repainting(image: Held) -> bytes:
+    settings = read_import(image.file, image.game.version)
+    unusual = (key for key, usual in REPAINTING.items() if key in settings.entries and settings[key] != usual)
+    return " ".join(f"{key}={settings[key]}" for key in unusual).encode()
+
+
+def _rounded(number: float) -> str:
+    """Godot writes a fraction with more digits in one version than in another. A whole number may be a seed."""
+    return f"{number:.0f}" if number.is_integer() else f"{number:.4g}"
 
 
 def _digest(data: bytes) -> str:

@@ -89,8 +89,9 @@ def value_of(snapshot: Snapshot, name: str) -> tuple[float, ...]:
 
 
 def are_alike(a: tuple[float, ...], b: tuple[float, ...]) -> bool:
-    """Godot writes a number with six digits in one version, and with more in another."""
-    return len(a) == len(b) and np.allclose(a, b, rtol=1e-5, atol=0, equal_nan=True)
+    """Godot writes a fraction with six digits in one version, and with more in another."""
+    are_whole = all(number.is_integer() for number in a + b)
+    return len(a) == len(b) and np.allclose(a, b, rtol=0 if are_whole else 1e-5, atol=0, equal_nan=True)
 
 
 def materials(before: Snapshot, after: Snapshot) -> tuple[dict[str, Any], dict[str, Any]]:
